@@ -1,0 +1,1 @@
+"""The model file, the Numba kernel and the segmenter. Never imports TensorFlow."""

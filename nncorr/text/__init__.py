@@ -1,0 +1,1 @@
+"""Text without any model: the segmentation type, label schemes, rules and word lists."""

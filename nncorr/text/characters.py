@@ -1,0 +1,114 @@
+"""Code points as arrays, and the tables that are indexed by them."""
+
+import functools
+import unicodedata
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint32]
+
+CODE_POINTS = 0x110000
+
+# Rules see each character as one ASCII symbol. Printable ASCII stands for itself, as do its full-width
+# forms. Every other character becomes the control code of the first class below that it belongs to.
+OTHER = "\x00"
+CR, LF, BREAK, SPACE, CONTROL = "\x01\x02\x03\x04\x05"
+ZWJ, LINKER, CONJUNCT_MARK, EXTEND, SPACING_MARK, PREPEND = "\x06\x07\x08\x09\x0b\x0c"
+FLAG, PICTOGRAPH, CONSONANT = "\x0d\x0e\x0f"
+JAMO_L, JAMO_V, JAMO_T, HANGUL_LV, HANGUL_LVT = "\x10\x11\x12\x13\x14"
+HAN, LETTER, DIGIT, PUNCTUATION, COLON, APOSTROPHE, ELLIPSIS = "\x15\x16\x17\x18\x19\x1a\x1b"
+SYMBOLS = 128
+
+_CLASSES = {
+    CR: r"\r",
+    LF: r"\n",
+    BREAK: r"[\t\v\f\x1c-\x1f\x85\u2028\u2029]",
+    SPACE: r"\p{Zs}",
+    CONTROL: r"\p{GCB=Control}",
+    ZWJ: r"\u200d",
+    LINKER: r"[\p{InCB=Linker}&&\p{GCB=Extend}]",
+    CONJUNCT_MARK: r"\p{InCB=Extend}",
+    EXTEND: r"\p{GCB=Extend}",
+    SPACING_MARK: r"\p{GCB=SpacingMark}",
+    PREPEND: r"\p{GCB=Prepend}",
+    FLAG: r"\p{GCB=Regional_Indicator}",
+    PICTOGRAPH: r"\p{Extended_Pictographic}",
+    CONSONANT: r"\p{InCB=Consonant}",
+    JAMO_L: r"\p{GCB=L}",
+    JAMO_V: r"\p{GCB=V}",
+    JAMO_T: r"\p{GCB=T}",
+    HANGUL_LV: r"\p{GCB=LV}",
+    HANGUL_LVT: r"\p{GCB=LVT}",
+    HAN: r"\p{Han}",
+    LETTER: r"[\p{L}&&[\p{Latin}\p{Greek}\p{Cyrillic}]]",
+    DIGIT: r"\p{Nd}",
+    COLON: "：",
+    APOSTROPHE: "’",
+    ELLIPSIS: "…",
+    PUNCTUATION: "[，。、；！？“”‘（）《》〈〉「」『』【】〔〕〖〗［］｛｝｡､｢｣﹐﹑﹔﹕﹖﹗﹁﹂﹃﹄﹙﹚]",
+}
+# The planes in between hold ideographs and unassigned code points only, and are slow to scan.
+_SCANNED = ((0, 0x20000), (0xE0000, 0xE1000))
+_IDEOGRAPHIC_PLANES = slice(0x20000, 0x40000)
+
+
+def code_points(text: str) -> Codes:
+    """The code points of any string, lone surrogates included."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def from_code_points(codes: Codes) -> str:
+    """The inverse of `code_points`."""
+    return str(codes.data, "utf-32-le", "surrogatepass")
+
+
+@functools.cache
+def fold_table() -> Codes:
+    """Each code point's usual form: ASCII for full-width ASCII, full width for half-width kana."""
+    table = np.arange(CODE_POINTS, dtype=np.uint32)
+    for code in range(0xFF00, 0xFFF0):
+        if decomposition := unicodedata.decomposition(chr(code)):
+            table[code] = int(decomposition.split()[1], 16)
+    table.setflags(write=False)
+    return table
+
+
+def fold(text: str) -> str:
+    """The text as models and word lists see it. The length doesn't change."""
+    return from_code_points(fold_table()[code_points(text)])
+
+
+@functools.cache
+def symbol_table() -> NDArray[np.uint8]:
+    """Each code point's symbol."""
+    table = np.zeros(CODE_POINTS, np.uint8)
+    table[_IDEOGRAPHIC_PLANES] = ord(HAN)
+    for start, end in _SCANNED:
+        text = from_code_points(np.arange(start, end, dtype=np.uint32))
+        for symbol, members in reversed(_CLASSES.items()):
+            for run in regex.finditer(f"(?V1){members}+", text):
+                table[start + run.start() : start + run.end()] = ord(symbol)
+    ascii_ = np.arange(0x21, 0x7F)
+    table[ascii_] = ascii_
+    wide = table[0xFF01:0xFF5F]
+    wide[:] = np.where(np.isin(wide, [ord(PUNCTUATION), ord(COLON)]), wide, ascii_)
+    table.setflags(write=False)
+    return table
+
+
+def symbol(character: str) -> str:
+    """One character's symbol."""
+    return chr(symbol_table()[ord(character)])
+
+
+WHITESPACE = CR + LF + BREAK + SPACE
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz" + LETTER
+DIGITS = "0123456789" + DIGIT
+
+
+def is_space(codes: Codes) -> NDArray[np.bool_]:
+    """Which characters are whitespace, by the same definition as `str.isspace`."""
+    symbols = symbol_table()[codes]
+    return (symbols >= ord(CR)) & (symbols <= ord(SPACE))
