@@ -36,6 +36,7 @@ class Teacher:
         self._torch.manual_seed(seed)
         self._seed = seed
         self._device = "cuda" if self._torch.cuda.is_available() else "cpu"
+        self._halved = _has_bfloat16(self._torch)
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
             self._encoder = transformers.AutoModelForTokenClassification.from_pretrained(name, num_labels=2)
@@ -112,4 +113,13 @@ class Teacher:
                 [tokenizer.cls_token, *tokens, tokenizer.sep_token]
             )
         inputs = self._torch.tensor(ids, device=self._device)
-        return self._encoder(inputs, attention_mask=inputs != tokenizer.pad_token_id).logits[:, 1:-1]
+        with self._torch.autocast(self._device, self._torch.bfloat16, enabled=self._halved):
+            logits = self._encoder(inputs, attention_mask=inputs != tokenizer.pad_token_id).logits
+        return logits[:, 1:-1].float()
+
+
+def _has_bfloat16(torch: Any) -> bool:
+    """Whether the hardware multiplies in bfloat16. Where it is emulated, it is slower than float32."""
+    if torch.cuda.is_available():
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
