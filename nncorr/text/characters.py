@@ -2,9 +2,10 @@
 
 import functools
 import unicodedata
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 Codes = NDArray[np.uint32]
@@ -12,20 +13,23 @@ Codes = NDArray[np.uint32]
 CODE_POINTS = 0x110000
 
 # Rules see each character as one ASCII symbol. Printable ASCII stands for itself, as do its full-width
-# forms. Every other character becomes the control code of the first class below that it belongs to.
+# forms in no class of punctuation. Every other character becomes the control code of its first class below.
 OTHER = "\x00"
 CR, LF, BREAK, SPACE, CONTROL = "\x01\x02\x03\x04\x05"
 ZWJ, LINKER, CONJUNCT_MARK, EXTEND, SPACING_MARK, PREPEND = "\x06\x07\x08\x09\x0b\x0c"
 FLAG, PICTOGRAPH, CONSONANT = "\x0d\x0e\x0f"
 JAMO_L, JAMO_V, JAMO_T, HANGUL_LV, HANGUL_LVT = "\x10\x11\x12\x13\x14"
 HAN, LETTER, DIGIT, PUNCTUATION, COLON, APOSTROPHE, ELLIPSIS = "\x15\x16\x17\x18\x19\x1a\x1b"
+SOFT_HYPHEN, COMMA = "\x1c\x1d"
 SYMBOLS = 128
 
-_CLASSES = {
+# In the syntax of the regex package. After a change, run scripts/build_text_tables.py.
+CLASSES = {
     CR: r"\r",
     LF: r"\n",
     BREAK: r"[\t\v\f\x1c-\x1f\x85\u2028\u2029]",
     SPACE: r"\p{Zs}",
+    SOFT_HYPHEN: r"\xad",
     CONTROL: r"\p{GCB=Control}",
     ZWJ: r"\u200d",
     LINKER: r"[\p{InCB=Linker}&&\p{GCB=Extend}]",
@@ -42,16 +46,15 @@ _CLASSES = {
     HANGUL_LV: r"\p{GCB=LV}",
     HANGUL_LVT: r"\p{GCB=LVT}",
     HAN: r"\p{Han}",
-    LETTER: r"[\p{L}&&[\p{Latin}\p{Greek}\p{Cyrillic}]]",
+    LETTER: r"[\p{L}&&[\p{Latin}\p{Greek}\p{Cyrillic}\xb5\u02bc]]",
     DIGIT: r"\p{Nd}",
     COLON: "：",
+    COMMA: "，",
     APOSTROPHE: "’",
     ELLIPSIS: "…",
-    PUNCTUATION: "[，。、；！？“”‘（）《》〈〉「」『』【】〔〕〖〗［］｛｝｡､｢｣﹐﹑﹔﹕﹖﹗﹁﹂﹃﹄﹙﹚]",
+    PUNCTUATION: "[。、；！？“”‘（）《》〈〉「」『』【】〔〕〖〗［］｛｝｡､｢｣﹐﹑﹔﹕﹖﹗﹁﹂﹃﹄﹙﹚]",
 }
-# The planes in between hold ideographs and unassigned code points only, and are slow to scan.
-_SCANNED = ((0, 0x20000), (0xE0000, 0xE1000))
-_IDEOGRAPHIC_PLANES = slice(0x20000, 0x40000)
+TABLES_FILE = Path(__file__).with_name("tables.npz")
 
 
 def code_points(text: str) -> Codes:
@@ -83,17 +86,13 @@ def fold(text: str) -> str:
 @functools.cache
 def symbol_table() -> NDArray[np.uint8]:
     """Each code point's symbol."""
-    table = np.zeros(CODE_POINTS, np.uint8)
-    table[_IDEOGRAPHIC_PLANES] = ord(HAN)
-    for start, end in _SCANNED:
-        text = from_code_points(np.arange(start, end, dtype=np.uint32))
-        for symbol, members in reversed(_CLASSES.items()):
-            for run in regex.finditer(f"(?V1){members}+", text):
-                table[start + run.start() : start + run.end()] = ord(symbol)
-    ascii_ = np.arange(0x21, 0x7F)
-    table[ascii_] = ascii_
-    wide = table[0xFF01:0xFF5F]
-    wide[:] = np.where(np.isin(wide, [ord(PUNCTUATION), ord(COLON)]), wide, ascii_)
+    return stored_table("symbols")
+
+
+def stored_table(name: str) -> NDArray[Any]:
+    """An array that is too slow to compute at each start, so scripts/build_text_tables.py stores it."""
+    with np.load(TABLES_FILE) as tables:
+        table = tables[name]
     table.setflags(write=False)
     return table
 

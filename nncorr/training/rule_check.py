@@ -1,0 +1,55 @@
+"""Finding where a corpus's own standard disagrees with the rules."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nncorr.runtime.rule_kernel import rule_constraints
+from nncorr.text.rules import FORBID, FORCE
+from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation
+
+_EXAMPLE_REACH = 20
+
+
+class Contradiction(NamedTuple):
+    """A rule, the number of labelled gaps that it gets wrong, and the first such place.
+
+    The example is the gold word that the rule would cut, or the two that it would join, with a space between.
+    """
+
+    rule: str
+    count: int  # type: ignore[assignment]
+    example: str
+
+
+def contradictions(sentences: Sequence[Segmentation], names: tuple[str, ...]) -> list[Contradiction]:
+    """The named rules that contradict the labels, the worst first.
+
+    A gap counts against each rule that gets it wrong, unless a stronger rule puts it right.
+    """
+    if not sentences:
+        return []
+    text = "\n".join(sentence.text for sentence in sentences)
+    gold = np.concatenate([sentence.gaps for sentence in sentences])
+
+    def wrong(rules: tuple[str, ...]) -> np.ndarray:
+        verdicts = rule_constraints(text, rules) & 3
+        return ((verdicts == FORBID) & (gold == SPLIT)) | ((verdicts == FORCE) & (gold == JOIN))
+
+    avoidable = wrong(names) & ~wrong(())
+    found = []
+    for name in names:
+        gaps = np.flatnonzero(avoidable & wrong((name,)))
+        if len(gaps):
+            found.append(Contradiction(name, len(gaps), _example(text, gold, int(gaps[0]))))
+    return sorted(found, key=lambda contradiction: -contradiction.count)
+
+
+def _example(text: str, gold: Gaps, gap: int) -> str:
+    start, end = gap - 1, gap + 1
+    while gold[start] != SPLIT and gap - start < _EXAMPLE_REACH:
+        start -= 1
+    while gold[end] != SPLIT and end - gap < _EXAMPLE_REACH:
+        end += 1
+    return text[start:gap] + (" " if gold[gap] == SPLIT else "") + text[gap:end]
