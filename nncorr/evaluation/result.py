@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
+from nncorr.evaluation.pages import render
+from nncorr.evaluation.report import report_page
 from nncorr.evaluation.scores import Scores, score
 from nncorr.evaluation.significance import gain_interval
 from nncorr.text.segmentation import Segmentation
@@ -69,6 +71,11 @@ class Evaluation:
         """The model's F1 less the base's."""
         return None if self.base is None else self.model.f1 - self.base.f1
 
+    @property
+    def few_sentences(self) -> bool:
+        """Whether the gold is too small for the interval to be relied on."""
+        return bool((self.model.gold > 0).sum() < FEW_SENTENCES)
+
     def as_dict(self) -> dict[str, Any]:
         """The figures, ready for JSON. The keys are the same with and without a base."""
         return {
@@ -94,19 +101,25 @@ class Evaluation:
 
     def notes(self) -> list[str]:
         """The lines under the table: the gain, the words fixed and broken, and the size of the gold."""
-        sentences = len(self.model.gold)
-        size = f"Sentences: {sentences:,}, words: {self.model.gold.sum():,}"
+        size = f"Sentences: {len(self.model.gold):,}, words: {self.model.gold.sum():,}"
         if self.model.oov_rate is not None:
             size += f", OOV rate: {self.model.oov_rate:.2f}%"
         if self.interval is None:
             return [size]
         low, high = self.interval
-        caveat = "; too few sentences to rely on it" if sentences < FEW_SENTENCES else ""
+        caveat = "; too few sentences to rely on it" if self.few_sentences else ""
         return [
             f"F1 gain: {self.gain:+.2f} (95% interval {low:+.2f} to {high:+.2f}{caveat})",
             f"Words fixed: {self.fixed.total():,}, broken: {self.broken.total():,}",
             size,
         ]
+
+    def html(self) -> str:
+        """The report: one self-contained page."""
+        return report_page(self)
+
+    def _repr_html_(self) -> str:
+        return render("evaluation/table.html", rows=self.table(), notes=self.notes())
 
     def __str__(self) -> str:
         rows = self.table()

@@ -5,17 +5,14 @@ from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from itertools import pairwise
 from os.path import commonprefix
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.corpus.reading import Corpus
 from nncorr.errors import NncorrError
 from nncorr.text.characters import code_points, is_space
 from nncorr.text.segmentation import SPLIT, Segmentation
-
-if TYPE_CHECKING:
-    from nncorr.corpus.reading import Corpus
 
 Counts = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -77,16 +74,16 @@ def score(
 ) -> Scores:
     """Score a prediction. A word is correct when it starts and ends where a gold word does.
 
-    >>> gold, cut = Segmentation.from_words(["苏如", "微笑", "道"]), Segmentation.from_words(["苏如微笑", "道"])
-    >>> score([gold], [cut]).f1
+    >>> gold = Segmentation.from_words(["苏如", "微笑", "道"])
+    >>> score([gold], [Segmentation.from_words(["苏如微笑", "道"])]).f1
     40.0
     """
     if len(gold) != len(predicted):
         raise NncorrError(
             f"The gold has {len(gold)} sentences and the prediction has {len(predicted)}. {_SAME_TEXT}"
         )
-    truth, edges = _end_to_end(gold, "gold")
-    guess, guess_edges = _end_to_end(predicted, "prediction")
+    truth, edges = end_to_end(gold, "gold")
+    guess, guess_edges = end_to_end(predicted, "prediction")
     if truth.text != guess.text or not np.array_equal(edges, guess_edges):
         index, difference = next(
             (index, found)
@@ -110,7 +107,7 @@ def score(
     )
 
 
-def check_same_text(gold: "Corpus", predicted: "Corpus") -> None:
+def check_same_text(gold: Corpus, predicted: Corpus) -> None:
     """Raise, naming the lines, unless both files are fully labelled and hold the same characters."""
     check_labelled(gold)
     check_labelled(predicted)
@@ -130,14 +127,14 @@ def check_same_text(gold: "Corpus", predicted: "Corpus") -> None:
         )
 
 
-def check_labelled(corpus: "Corpus") -> None:
+def check_labelled(corpus: Corpus) -> None:
     """Raise, naming the line, if a sentence is only partly labelled."""
     for sentence, line in zip(corpus.sentences, corpus.lines, strict=True):
         if sentence.partial:
             raise NncorrError(f"{corpus.name}, line {line} {_PARTIAL}")
 
 
-def _end_to_end(sentences: Sequence[Segmentation], role: str) -> tuple[Segmentation, Counts]:
+def end_to_end(sentences: Sequence[Segmentation], role: str) -> tuple[Segmentation, Counts]:
     """The sentences as one, without whitespace, and the offsets of their edges in it."""
     texts = [sentence.text for sentence in sentences]
     gaps = np.concatenate([*(sentence.gaps[:-1] for sentence in sentences), np.array([SPLIT], np.uint8)])
