@@ -20,7 +20,7 @@ ZWJ, LINKER, CONJUNCT_MARK, EXTEND, SPACING_MARK, PREPEND = "\x06\x07\x08\x09\x0
 FLAG, PICTOGRAPH, CONSONANT = "\x0d\x0e\x0f"
 JAMO_L, JAMO_V, JAMO_T, HANGUL_LV, HANGUL_LVT = "\x10\x11\x12\x13\x14"
 HAN, LETTER, DIGIT, PUNCTUATION, COLON, APOSTROPHE, ELLIPSIS = "\x15\x16\x17\x18\x19\x1a\x1b"
-SOFT_HYPHEN, COMMA = "\x1c\x1d"
+SOFT_HYPHEN, COMMA, BASE_LINKER = "\x1c\x1d\x1e"
 SYMBOLS = 128
 
 # In the syntax of the regex package. After a change, run scripts/build_text_tables.py.
@@ -33,6 +33,7 @@ CLASSES = {
     CONTROL: r"\p{GCB=Control}",
     ZWJ: r"\u200d",
     LINKER: r"[\p{InCB=Linker}&&\p{GCB=Extend}]",
+    BASE_LINKER: r"\p{InCB=Linker}",
     CONJUNCT_MARK: r"\p{InCB=Extend}",
     EXTEND: r"\p{GCB=Extend}",
     SPACING_MARK: r"\p{GCB=SpacingMark}",
@@ -48,7 +49,7 @@ CLASSES = {
     HAN: r"\p{Han}",
     LETTER: r"[\p{L}&&[\p{Latin}\p{Greek}\p{Cyrillic}\xb5\u02bc]]",
     DIGIT: r"\p{Nd}",
-    COLON: "：",
+    COLON: "[：∶]",
     COMMA: "，",
     APOSTROPHE: "’",
     ELLIPSIS: "…",

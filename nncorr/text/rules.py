@@ -19,13 +19,14 @@ RULES = ("grapheme", "url", "email", "number", "word", "punctuation")
 
 FREE, FORBID, FORCE = 0, 1, 2
 
-# Priorities, lowest first. An address's inside beats an address's ends, since a URL can hold an e-mail
-# address. A bare domain yields to both, since every e-mail address ends in one.
+# Priorities, lowest first. An EXCEPTION hands a gap back to the model, which stands in for the lookaround
+# that RE2 lacks. An address's inside beats an address's ends, since a URL can hold an e-mail address. A bare
+# domain yields to both, since an e-mail address ends in one.
 (
     LABEL,
     PUNCTUATION,
-    PUNCTUATION_EXCEPTION,
-    APOSTROPHE,
+    LOOSE_JOIN,
+    EXCEPTION,
     DOMAIN,
     ADDRESS_END,
     ADDRESS,
@@ -118,12 +119,12 @@ def _neighbours() -> Iterator[tuple[str | None, str, str, int]]:
     yield "number", c.DIGITS, c.DIGITS, word
     yield "word", c.LETTERS, c.LETTERS, word
 
-    apart = _STOPS + c.APOSTROPHE + c.ELLIPSIS
-    others = _all_but(apart)
-    yield "punctuation", _STOPS, _ALL, constraint(PUNCTUATION, FORCE)
-    yield "punctuation", _ALL, _STOPS, constraint(PUNCTUATION, FORCE)
-    yield "punctuation", apart, others, constraint(PUNCTUATION, FORCE)
-    yield "punctuation", others, apart, constraint(PUNCTUATION, FORCE)
+    apart = constraint(PUNCTUATION, FORCE)
+    yield "punctuation", _ALL, _STOPS + c.APOSTROPHE, apart
+    yield "punctuation", _STOPS, _ALL, apart
+    yield "punctuation", c.APOSTROPHE, _all_but(c.DIGITS), apart  # Some standards keep ’98 whole.
+    yield "punctuation", c.ELLIPSIS, _all_but(c.ELLIPSIS), apart
+    yield "punctuation", _all_but(c.ELLIPSIS), c.ELLIPSIS, apart
 
 
 def _all_but(symbols: str) -> str:
@@ -136,43 +137,53 @@ def _any(symbols: str) -> str:
 
 
 _LETTER, _DIGIT, _MARK = _any(c.LETTERS), _any(c.DIGITS), _any(_MARKS)
-_COLON = _any(":" + c.COLON)
+_COLON, _APOSTROPHE = _any(":" + c.COLON), _any("'" + c.APOSTROPHE)
 
 _NAME_SYMBOLS = c.LETTERS + c.DIGITS + "_"
 _FIRST, _NAME = _any(_NAME_SYMBOLS), _any(_NAME_SYMBOLS + _MARKS)
 _MORE_HOST = rf"(?:(?:-*|\.){_NAME})*"
 _HOST = _FIRST + _MORE_HOST
 # A path can hold sentence punctuation but can't end in it, and holds brackets only in pairs.
-_PATH_LAST, _PATH_INNER = _NAME_SYMBOLS + _MARKS + "/#=&%~+-@$*|", ".,;:!?'"
+_PATH_LAST, _PATH_INNER = _NAME_SYMBOLS + _MARKS + "/#=&%~+-@$", ".,;:!?'*|"
 _IN_BRACKETS = _any(_PATH_LAST + _PATH_INNER) + "*"
 _PATH_STEP = rf"(?:{_any(_PATH_INNER)}*(?:{_any(_PATH_LAST)}|\({_IN_BRACKETS}\)|\[{_IN_BRACKETS}\]))"
-_AFTER_HOST = rf"(?:{_COLON}{_DIGIT}+)?(?:/{_PATH_STEP}*|[?#]{_PATH_STEP}+)?"
+_AFTER_HOST = rf"(?::{_DIGIT}+)?(?:/{_PATH_STEP}*|[?#]{_PATH_STEP}+)?"
 _AUTHORITY = rf"(?:{_HOST}(?::{_HOST})?@)?(?:{_HOST}|\[[0-9A-Fa-f:.]+\])"
 _URL = rf"(?:[A-Za-z][A-Za-z0-9+]*{_COLON}///?{_AUTHORITY}|[Ww][Ww][Ww]\.{_HOST}){_AFTER_HOST}"
 _DOMAIN = rf"{_HOST}\.(?:com|net|org|edu|gov|cn|COM|NET|ORG|EDU|GOV|CN){_MORE_HOST}{_AFTER_HOST}"
 _LOCAL_PART = _FIRST + r"(?:\.?" + _any(_NAME_SYMBOLS + _MARKS + "-+%'") + ")*"
 _EMAIL = rf"{_LOCAL_PART}@{_HOST}\.{_LETTER}{_MORE_HOST}"
 
-# Rules GB9c, GB11 and GB12 of UAX #29.
-_CONSONANT, _PICTOGRAPH = _any(c.CONSONANT), _any(c.PICTOGRAPH)
-_LINKING = _any(c.LINKER + c.CONJUNCT_MARK + c.ZWJ) + "*"
-_CONJUNCT = f"{_CONSONANT}(?:{_any(c.CONJUNCT_MARK + c.ZWJ)}*{_any(c.LINKER)}{_LINKING}{_CONSONANT})+"
+# Rules GB9c, GB11 and GB12 of UAX #29, as of Unicode 18.
+_CONJUNCT = f"{_any(c.LINKER + c.BASE_LINKER)}{_any(c.CONJUNCT_MARK + c.ZWJ)}*{_any(c.CONSONANT)}"
+_PICTOGRAPH = _any(c.PICTOGRAPH)
 _EMOJI = f"{_PICTOGRAPH}(?:{_any(_EXTENDERS)}*{_any(c.ZWJ)}{_PICTOGRAPH})+"
 _FLAG = _any(c.FLAG) * 2
+# The boundaries of a space or a punctuation mark move out to the ends of its grapheme cluster.
+_SPACE_CLUSTER = f"{_any(c.PREPEND)}+{_any(c.SPACE)}{_MARK}*|{_any(c.SPACE)}{_MARK}+"
+_STOP_CLUSTER = f"{_any(_STOPS)}{_MARK}+"
 
-_NUMBER = rf"{_DIGIT}(?:\.{_DIGIT}+)+"
+_DECIMAL = rf"{_DIGIT}(?:\.{_DIGIT}+)+"
+_THOUSANDS = f"{_DIGIT}(?:,{_DIGIT}{{3}})+"
+# Commas next to four digits or more separate the items of a list, such as telephone numbers.
+_LIST = f"(?:{_DIGIT}+,)+{_DIGIT}{{4,}}(?:,{_DIGIT}+)*|{_DIGIT}{{4,}}(?:,{_DIGIT}+)+"
+_PUNCTUATED_NUMBER = f"{_DIGIT}(?:{_any(c.COLON)}{_DIGIT}+|{_any(c.COMMA)}{_DIGIT}{{3}})+"
+
 _MARKED_WORD = f"{_LETTER}(?:{_any(_MARKS + c.SOFT_HYPHEN)}+{_LETTER})+"
-_ELISION = f"{_LETTER}(?:{_MARK}*{_any(chr(39) + c.APOSTROPHE)}{_LETTER})+"
-_RATIO = f"{_DIGIT}(?:{_any(c.COLON)}{_DIGIT}+)+"
+_ELISION = f"{_LETTER}(?:{_MARK}*{_APOSTROPHE}{_LETTER})+"
 
 # After a change to an expression or to their order, run scripts/build_text_tables.py.
 PATTERNS = (
     Pattern("grapheme", f"{_CONJUNCT}|{_EMOJI}|{_FLAG}", constraint(GRAPHEME, FORBID)),
+    Pattern("grapheme", _SPACE_CLUSTER, 0, constraint(WHITESPACE, FORCE)),
     Pattern("url", _URL, constraint(ADDRESS, FORBID), constraint(ADDRESS_END, FORCE)),
     Pattern("url", _DOMAIN, constraint(DOMAIN, FORBID), constraint(DOMAIN, FORCE)),
     Pattern("email", _EMAIL, constraint(ADDRESS, FORBID), constraint(ADDRESS_END, FORCE)),
-    Pattern("number", _NUMBER, constraint(WORD, FORBID)),
+    Pattern("number", _DECIMAL, constraint(WORD, FORBID)),
+    Pattern("number", _THOUSANDS, constraint(LOOSE_JOIN, FORBID)),
+    Pattern("number", _LIST, constraint(EXCEPTION, FREE)),
     Pattern("word", _MARKED_WORD, constraint(WORD, FORBID)),
-    Pattern("word", _ELISION, constraint(APOSTROPHE, FORBID)),
-    Pattern("punctuation", _RATIO, constraint(PUNCTUATION_EXCEPTION, FREE)),
+    Pattern("word", _ELISION, constraint(LOOSE_JOIN, FORBID)),
+    Pattern("punctuation", _STOP_CLUSTER, 0, constraint(PUNCTUATION, FORCE)),
+    Pattern("punctuation", _PUNCTUATED_NUMBER, constraint(EXCEPTION, FREE)),
 )

@@ -1,9 +1,10 @@
 """Finding where a corpus's own standard disagrees with the rules."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nncorr.runtime.rule_kernel import rule_constraints
 from nncorr.text.rules import FORBID, FORCE
@@ -12,14 +13,15 @@ from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation
 _EXAMPLE_REACH = 20
 
 
-class Contradiction(NamedTuple):
+@dataclass(frozen=True)
+class Contradiction:
     """A rule, the number of labelled gaps that it gets wrong, and the first such place.
 
     The example is the gold word that the rule would cut, or the two that it would join, with a space between.
     """
 
     rule: str
-    count: int  # type: ignore[assignment]
+    count: int
     example: str
 
 
@@ -33,7 +35,7 @@ def contradictions(sentences: Sequence[Segmentation], names: tuple[str, ...]) ->
     text = "\n".join(sentence.text for sentence in sentences)
     gold = np.concatenate([sentence.gaps for sentence in sentences])
 
-    def wrong(rules: tuple[str, ...]) -> np.ndarray:
+    def wrong(rules: tuple[str, ...]) -> NDArray[np.bool_]:
         verdicts = rule_constraints(text, rules) & 3
         return ((verdicts == FORBID) & (gold == SPLIT)) | ((verdicts == FORCE) & (gold == JOIN))
 
