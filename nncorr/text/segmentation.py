@@ -1,8 +1,8 @@
 """A segmentation: the untouched text, and a flag for each gap between its characters."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,12 @@ from numpy.typing import NDArray
 from nncorr.text.characters import DIGITS, LETTERS, code_points, is_space, symbol
 
 Gaps = NDArray[np.uint8]
+Lengths = NDArray[np.int64]
+"""The lengths of tokens that cover a text."""
 
 JOIN, SPLIT, UNKNOWN = 0, 1, 2
+NO_LENGTHS = np.empty(0, np.int64)
+"""Stands for the tokens of a base that is not there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,10 @@ class Segmentation:
         """The start and end of every token, whitespace included."""
         return list(pairwise(np.flatnonzero(self.gaps == SPLIT).tolist()))
 
+    def lengths(self) -> Lengths:
+        """The length of every token, whitespace included."""
+        return np.diff(np.flatnonzero(self.gaps == SPLIT))
+
     def words(self) -> list[str]:
         """The words, without whitespace."""
         return [word for start, end in self.spans() for word in self.text[start:end].split()]
@@ -80,6 +88,21 @@ class Segmentation:
         gaps = self.gaps.copy()
         gaps[1:][spaces] = SPLIT
         return Segmentation("".join(self.text.split()), gaps[np.append(~spaces, True)])
+
+
+def join_lines(sentences: Sequence[Segmentation]) -> Segmentation:
+    """One segmentation of all the texts, with a line feed between each and the next."""
+    gaps = [sentence.gaps for sentence in sentences] or [np.ones(1, np.uint8)]
+    return Segmentation("\n".join(sentence.text for sentence in sentences), np.concatenate(gaps))
+
+
+def split_lines(texts: Sequence[str], gaps: Gaps) -> list[Segmentation]:
+    """The inverse of `join_lines`, given the texts and the gaps of their join."""
+    ends = accumulate(len(text) + 1 for text in texts)
+    return [
+        Segmentation(text, gaps[end - len(text) - 1 : end]).slice(0, len(text))
+        for text, end in zip(texts, ends, strict=True)
+    ]
 
 
 def _needs_space(left: str, right: str) -> bool:

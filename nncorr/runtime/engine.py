@@ -1,0 +1,102 @@
+"""The path from a text to its boundaries: read it, score it, decode it."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.experimental import structref
+
+from nncorr.corpus.word_lists import Entry
+from nncorr.runtime.compiler import jit
+from nncorr.runtime.crf_features import score_features
+from nncorr.runtime.decoder import Decoder, make_decoder, marginals, viterbi
+from nncorr.runtime.model import Floats, Model, Network
+from nncorr.runtime.network_kernel import LABELS, FoldedNetwork, fold_network, score_labels
+from nncorr.runtime.reader import Lattice, Reader, ReaderTables, read
+from nncorr.runtime.word_table import word_table
+from nncorr.text.characters import Codes, code_points
+from nncorr.text.segmentation import Gaps, Lengths
+
+
+class Engine:
+    """A model made ready to run. It never changes, so threads can share it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._decoder = make_decoder(model.scheme, model.transitions, model.trust)
+        self._network = None
+        if isinstance(model.scorer, Network):
+            self._network = fold_network(model.scorer, word_table(model.scorer.lists))
+        self._use({})
+
+    def with_entries(self, entries: Mapping[str, Entry]) -> "Engine":
+        """The same model with a user's dictionary."""
+        engine = copy.copy(self)
+        engine._use(entries)
+        return engine
+
+    def gaps(self, text: str, base: Lengths) -> Gaps:
+        """The best segmentation. A network without placeholders takes all the steps in one compiled call."""
+        if self._box is not None:
+            return _segment(self._box, code_points(text), base)
+        lattice = self.reader.lattice(text, base)
+        return lattice.restore(decode(self._decoder, lattice, self.score(lattice)))
+
+    def score(self, lattice: Lattice) -> Floats:
+        """The score of each [character, label]."""
+        scores = np.zeros((len(lattice.codes), LABELS), np.float32)
+        if isinstance(self.model.scorer, Network):
+            score_labels(self._network, lattice.codes, lattice.tags, scores)
+        else:
+            score_features(self.model.scorer, lattice.codes, lattice.tags, scores)
+        return scores
+
+    def probabilities(self, text: str, base: Lengths) -> tuple[Gaps, Floats, Floats]:
+        """The best segmentation, each gap's probability of a boundary, and each token's of being right."""
+        model, lattice = self.model, self.reader.lattice(text, base)
+        scores = self.score(lattice)
+        gaps = decode(self._decoder, lattice, scores)
+        cooled = make_decoder(model.scheme, model.transitions / model.temperature, 0)
+        scores /= model.temperature
+        boundaries, tokens = marginals(cooled, scores, lattice.tags, lattice.constraints, gaps)
+        return lattice.restore(gaps), lattice.restore(boundaries), tokens
+
+    def _use(self, entries: Mapping[str, Entry]) -> None:
+        self.reader = Reader(self.model.rules, self.model.idioms, entries)
+        self._box = None
+        if self._network is not None and self.model.idioms is None:
+            self._box = _boxed((self.reader.tables, self._network, self._decoder))
+
+
+def decode(decoder: Decoder, lattice: Lattice, scores: Floats) -> Gaps:
+    """The best flags for the lattice's own gaps."""
+    return viterbi(decoder, scores, lattice.tags, lattice.constraints, lattice.entries)
+
+
+# Passing twenty arrays to a kernel takes longer than segmenting a sentence. A box passes as one pointer.
+@structref.register
+class _BoxType(types.StructRef):
+    pass
+
+
+class _Box(structref.StructRefProxy):
+    pass
+
+
+structref.define_proxy(_Box, _BoxType, ["parts"])
+
+
+@jit
+def _boxed(parts: tuple[ReaderTables, FoldedNetwork, Decoder]) -> Any:
+    return _Box(parts)
+
+
+@jit
+def _segment(box: Any, text: Codes, base: Lengths) -> Gaps:
+    reader, network, decoder = box.parts
+    codes, tags, constraints, entries = read(reader, text, base)
+    scores = np.zeros((len(codes), LABELS), np.float32)
+    score_labels(network, codes, tags, scores)
+    return viterbi(decoder, scores, tags, constraints, entries)

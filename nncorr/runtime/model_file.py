@@ -1,0 +1,108 @@
+"""The model file: an uncompressed zip of `model.json` and raw arrays. See docs/model-file.md."""
+
+import io
+import json
+import os
+import zipfile
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nncorr.corpus.atomic import atomic_write
+from nncorr.errors import NncorrError
+from nncorr.runtime.model import Features, Model, Network
+from nncorr.text.characters import code_points, from_code_points
+from nncorr.text.word_list import WordList
+
+FORMAT = 1
+GENERAL_MODEL = Path(__file__).parents[1] / "data" / "general.nncorr"
+
+_HEADER = "model.json"
+_PARTS = {part.__name__: part for part in (Model, Network, Features, WordList)}
+_TYPES = ("<f4", "<i8", "<u4", "|u1")
+
+
+def write_model(model: Model, path: str | os.PathLike[str]) -> None:
+    """Write atomically. The same model gives the same bytes."""
+    members: list[bytes] = []
+    header = json.dumps({"format": FORMAT, "model": _pack(model, members)}, indent=1)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_HEADER), header)
+        for number, member in enumerate(members):
+            archive.writestr(zipfile.ZipInfo(str(number)), member)
+    with atomic_write(path) as file:
+        file.write(buffer.getbuffer())
+
+
+def read_model(path: str | os.PathLike[str]) -> Model:
+    """Read and check a model. Nothing that the file names is imported or run."""
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise NncorrError(f"{path}: {error.strerror}. Give a model written by `nncorr fit`.") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            members = _members(archive, os.fstat(file.fileno()).st_size)
+        header = json.loads(members.pop(_HEADER))
+        if header["format"] > FORMAT:
+            raise NncorrError(
+                f"{path} has model format {header['format']}, and this nncorr reads up to {FORMAT}. "
+                "Upgrade nncorr."
+            )
+        model = _unpack(header["model"], members)
+        if not isinstance(model, Model):
+            raise TypeError("it holds no model")
+    except NncorrError:
+        raise
+    except Exception as error:  # zipfile, json and NumPy raise a dozen unrelated types for damaged data
+        raise NncorrError(
+            f"{path} is not an nncorr model, or is cut off or damaged ({error}). "
+            "Copy it again, or make a new one with `nncorr fit`."
+        ) from error
+    return model
+
+
+def _members(archive: zipfile.ZipFile, size: int) -> dict[str, bytes]:
+    listed = archive.infolist()
+    if any(member.compress_type for member in listed) or sum(m.compress_size for m in listed) > size:
+        raise ValueError("its contents are compressed, or larger than the file")
+    return {member.filename: archive.read(member) for member in listed}
+
+
+def _pack(value: Any, members: list[bytes]) -> Any:
+    if isinstance(value, WordList):
+        members.append(from_code_points(value.codes).encode("utf-8", "surrogatepass"))
+        words = {"type": "codes", "member": len(members) - 1}
+        return {"type": "WordList", "codes": words, "values": _pack(value.values.astype(np.uint8), members)}
+    if type(value) in _PARTS.values():
+        parts = {part.name: _pack(getattr(value, part.name), members) for part in fields(value)}
+        return {"type": type(value).__name__, **parts}
+    if isinstance(value, np.ndarray):
+        members.append(value.tobytes())
+        return {"type": value.dtype.str, "shape": value.shape, "member": len(members) - 1}
+    if isinstance(value, dict):
+        return {"type": "json", "value": value}
+    if isinstance(value, tuple):
+        return [_pack(item, members) for item in value]
+    return value
+
+
+def _unpack(value: Any, members: dict[str, bytes]) -> Any:
+    if isinstance(value, list):
+        return tuple(_unpack(item, members) for item in value)
+    if not isinstance(value, dict):
+        return value
+    kind = value.pop("type")
+    if kind == "json":
+        return value["value"]
+    if kind == "codes":
+        return code_points(members.pop(str(value["member"])).decode("utf-8", "surrogatepass"))
+    if kind in _TYPES:
+        array = np.frombuffer(members.pop(str(value["member"])), kind).reshape(value["shape"])
+        return array.astype(np.uint32) if kind == "|u1" else array
+    if value.keys() != {part.name for part in fields(_PARTS[kind])}:
+        raise ValueError(f"the parts of its {kind} are not the expected ones")
+    return _PARTS[kind](**{name: _unpack(part, members) for name, part in value.items()})

@@ -1,0 +1,103 @@
+"""Reading a text for a model: folded characters, the base's tags, and what rules and dictionary demand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nncorr.corpus.word_lists import Entry
+from nncorr.runtime.compiler import jit
+from nncorr.runtime.placeholders import placeholders
+from nncorr.runtime.rule_kernel import apply_rules
+from nncorr.runtime.user_dictionary import Dictionary, force_entries, make_dictionary
+from nncorr.runtime.word_table import Matches, find_words, word_table
+from nncorr.text.characters import CR, SPACE, Codes, code_points, fold_table, symbol_table
+from nncorr.text.labels import EDGE, NO_BASE, Tags
+from nncorr.text.rules import FORBID, FORCE, LABEL, RuleTables, constraint, rule_tables
+from nncorr.text.segmentation import Gaps, Lengths
+from nncorr.text.word_list import WordList
+
+FIRST_SPACE, LAST_SPACE = ord(CR), ord(SPACE)
+_KNOWN = np.array([constraint(LABEL, FORBID), constraint(LABEL, FORCE), 0], np.uint8)
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """A text as the scorer and the decoder see it."""
+
+    codes: Codes
+    tags: Tags
+    constraints: Gaps
+    entries: Matches
+    kept: NDArray[np.int64] | None = None
+    """The positions of its gaps in the original text, if placeholders shortened it."""
+
+    def restore(self, values: NDArray[Any]) -> NDArray[Any]:
+        """One value for each gap of the original text. Those inside a placeholder are 0."""
+        if self.kept is None:
+            return values
+        restored = np.zeros(self.kept[-1] + 1, values.dtype)
+        restored[self.kept] = values
+        return restored
+
+
+class ReaderTables(NamedTuple):
+    """A reader as the kernel sees it."""
+
+    fold: Codes
+    symbols: NDArray[np.uint8]
+    rules: RuleTables
+    dictionary: Dictionary
+
+
+class Reader:
+    """Turns texts into lattices, the same way for training and for segmenting."""
+
+    def __init__(
+        self, rules: tuple[str, ...], idioms: WordList | None, entries: Mapping[str, Entry] | None = None
+    ) -> None:
+        dictionary = make_dictionary(entries or {})
+        self.tables = ReaderTables(fold_table(), symbol_table(), rule_tables(rules), dictionary)
+        self._idioms = None if idioms is None else word_table([idioms])
+
+    def lattice(self, text: str, base: Lengths, known: Gaps | None = None) -> Lattice:
+        """`base` is empty if there is none. Gaps that `known` labels are fixed, unless a rule objects."""
+        codes, tags, constraints, entries = read(self.tables, code_points(text), base)
+        if known is not None:
+            constraints = np.maximum(constraints, _KNOWN[known])
+        if self._idioms is None:
+            return Lattice(codes, tags, constraints, entries)
+        codes, kept = placeholders(codes, self._idioms, constraints)
+        spans = np.stack([entries[:, 0], entries[:, 0] + entries[:, 1]])
+        starts, ends = np.searchsorted(kept, spans)
+        entries = np.stack([starts, ends - starts, entries[:, 2]], axis=1)[np.isin(spans, kept).all(axis=0)]
+        return Lattice(codes, tags[kept[:-1]], constraints[kept], entries, kept)
+
+
+@jit
+def read(reader: ReaderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Tags, Gaps, Matches]:
+    """The parts of a lattice without placeholders."""
+    n = len(text)
+    codes, symbols = np.empty(n, np.uint32), np.empty(n, np.uint8)
+    tags, constraints = np.empty(n, np.uint8), np.empty(n + 1, np.uint8)
+    starts = constraints  # borrowed, until the rules overwrite it
+    for t in range(np.uint64(n)):
+        codes[t], symbols[t] = reader.fold[text[t]], reader.symbols[text[t]]
+        starts[t] = 0
+    end = 0
+    for length in lengths:
+        end += length
+        starts[min(np.uint64(end), np.uint64(n))] = 1
+    starts[0] = starts[n] = 1
+    for t in range(n):
+        if FIRST_SPACE <= symbols[t] <= LAST_SPACE:
+            starts[t] = starts[t + 1] = 1
+    for t in range(n):
+        tag = 2 * starts[t] + starts[t + 1] if len(lengths) else NO_BASE
+        tags[t] = EDGE if FIRST_SPACE <= symbols[t] <= LAST_SPACE else tag
+    apply_rules(symbols, reader.rules, constraints)
+    entries = find_words(reader.dictionary.words, codes)
+    force_entries(entries, reader.dictionary.cuts, constraints)
+    return codes, tags, constraints, entries

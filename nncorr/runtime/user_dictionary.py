@@ -1,0 +1,75 @@
+"""A user's dictionary: forced entries become constraints, and hints become bonuses in the decoder."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from nncorr.corpus.word_lists import Entry
+from nncorr.runtime.compiler import jit
+from nncorr.runtime.word_table import Matches, WordTable, word_table
+from nncorr.text.rules import FORBID, FORCE, USER, constraint
+from nncorr.text.segmentation import Gaps
+from nncorr.text.word_list import WordList
+
+LONGEST_ENTRY = 128
+
+# An entry's value is FORCED plus its row of `Dictionary.cuts`, or else a hint's bonus in HINT_UNITs.
+FORCED = 2**30
+HINT_UNIT = 1 / 256
+_HINT_BASE, _HINT_PER_DECADE, _HINT_DECADES = 1.0, 0.25, 8
+_JOINED, _CUT = constraint(USER, FORBID), constraint(USER, FORCE)
+
+
+class Dictionary(NamedTuple):
+    """Entries as the kernels read them."""
+
+    words: WordTable
+    cuts: Gaps  # [row, gap]: the constraints inside a forced entry. Row 0 is for those that aren't split
+
+
+def make_dictionary(entries: Mapping[str, Entry]) -> Dictionary:
+    """`entries` maps each width-folded text to its entry."""
+    values = {}
+    rows = [np.full(LONGEST_ENTRY, _JOINED, np.uint8)]
+    for text, (parts, frequency, _) in entries.items():
+        if len(parts) > 1:
+            values[text] = FORCED + len(rows)
+            rows.append(rows[0].copy())
+            rows[-1][np.cumsum([len(part) for part in parts[:-1]])] = _CUT
+        elif frequency is None:
+            values[text] = FORCED
+        elif frequency:
+            strength = _HINT_BASE + _HINT_PER_DECADE * min(math.log10(frequency), _HINT_DECADES)
+            values[text] = int(strength * (len(text) - 0.5) / HINT_UNIT)
+    return Dictionary(word_table([WordList.of(values)]), np.array(rows))
+
+
+@jit
+def force_entries(matches: Matches, cuts: Gaps, constraints: Gaps) -> None:
+    """Apply the forced entries, longest first and then from the left, each one whole or not at all."""
+    if not len(matches):
+        return
+    # One chain of matches for each length: its head, then each match's successor.
+    chains = np.empty(LONGEST_ENTRY + 1 + len(matches), np.int64)
+    longest = 0
+    for match in range(len(matches) - 1, -1, -1):
+        if matches[match, 2] & FORCED:
+            length = matches[match, 1]
+            while longest < length:
+                longest += 1
+                chains[longest] = -1
+            chains[LONGEST_ENTRY + 1 + match], chains[length] = chains[length], match
+    for length in range(longest, 0, -1):
+        match = chains[length]
+        while match >= 0:
+            start, row = matches[match, 0], matches[match, 2] - FORCED
+            fits = True
+            for gap in range(length + 1):
+                wanted, held = cuts[row, gap] if 0 < gap < length else _CUT, constraints[start + gap]
+                fits &= held >> 2 < USER or held & 3 == wanted & 3
+            for gap in range(length + 1 if fits else 0):
+                wanted = cuts[row, gap] if 0 < gap < length else _CUT
+                constraints[start + gap] = max(constraints[start + gap], wanted)
+            match = chains[LONGEST_ENTRY + 1 + match]

@@ -1,0 +1,1 @@
+"""Keras layers, and the one model that every neural recipe builds from them."""

@@ -1,0 +1,97 @@
+"""Recipes: the settings that turn one model builder and one loop into each of our models."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A neural recipe. The defaults are those of the first paper, section 4.1.5."""
+
+    name: str
+    scheme: str = "uid"
+    embedding: int = 50
+    tag_embedding: int = 10
+    """0 for a segmenter, which has no base."""
+    window: tuple[int, int] = (1, 1)
+    word_features: int = 0
+    """The size that the word-list channels are projected to; 0 for none."""
+    cell: str = "gru"
+    """`lstm` trains, for comparison, but has no runtime."""
+    units: int = 50
+    directions: int = 2
+    placeholders: bool = False
+    pretrain: bool = False
+
+    dropout: float = 0.2
+    output_dropout: float = 0.0
+    character_dropout: float = 0.0
+    word_dropout: float = 0.0
+    base_dropout: float = 0.0
+    l2: float = 1e-5
+
+    margin: float = 0.0
+    """The max-margin loss's cost of a wrong tag; 0 for the CRF's likelihood."""
+    optimiser: str = "adam"
+    rate: float = 0.005
+    batch: int = 20
+    piece: int = 256
+    """Longer sentences train in pieces."""
+    epochs: int = 100
+    patience: int = 5
+    """Stop after this many epochs with no better dev F1."""
+
+
+@dataclass(frozen=True)
+class CrfRecipe:
+    """A CRFsuite recipe. A template lists the (column, offset) pairs that one kind of feature looks at."""
+
+    name: str
+    scheme: str
+    templates: tuple[tuple[tuple[str, int], ...], ...]
+    l1: float = 0.0
+    l2: float = 0.1
+    iterations: int = 150
+
+
+def character_templates(*offsets: tuple[int, ...]) -> tuple[tuple[tuple[str, int], ...], ...]:
+    """One template for each tuple of character offsets."""
+    return tuple(tuple(("character", offset) for offset in template) for template in offsets)
+
+
+NNC = Recipe("nnc")
+GRU = Recipe(
+    "gru",
+    scheme="bmes",
+    embedding=100,
+    tag_embedding=0,
+    window=(0, 2),
+    units=150,
+    directions=1,
+    placeholders=True,
+    l2=1e-4,
+    margin=0.2,
+    optimiser="adagrad",
+    rate=0.2,
+)
+DEFAULT = Recipe(
+    "default",
+    scheme="bmes",
+    embedding=48,
+    tag_embedding=8,
+    word_features=32,
+    units=32,
+    dropout=0.25,
+    output_dropout=0.2,
+    character_dropout=0.03,
+    word_dropout=0.1,
+    l2=0.0,
+    batch=64,
+    piece=40,
+    epochs=12,
+)
+_CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
+CC = CrfRecipe("cc", "uid", ((("base", 0),), *_CONTEXT, *((("base", 0), *t) for t in _CONTEXT)))
+
+RECIPES: dict[str, Recipe | CrfRecipe] = {
+    recipe.name: recipe for recipe in (DEFAULT, NNC, replace(NNC, name="nnc-pre", pretrain=True), CC, GRU)
+}
