@@ -14,6 +14,7 @@ from nncorr.errors import NncorrError
 
 # These name an open descriptor. Replacing the file behind one would undo the shell's `>>`.
 _DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
+_PREFIX = ".nncorr-"
 
 
 @contextmanager
@@ -33,9 +34,11 @@ def atomic_write(path: str | os.PathLike) -> Iterator[BinaryIO]:
         else:
             with _replacing(Path(path).resolve()) as file:
                 yield file
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        # A failed write names no file. An error that names another one came from the caller's block.
+        foreign = error.filename not in (None, os.fspath(path)) and _PREFIX not in str(error.filename)
+        if foreign or isinstance(error, BrokenPipeError):
+            raise
         raise _unwritable(path, error.strerror or str(error)) from error
 
 
@@ -99,7 +102,7 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
 
 
 def _temporary(target: Path) -> Path:
-    return target.with_name(f".nncorr-{secrets.token_hex(6)}.tmp")
+    return target.with_name(f"{_PREFIX}{secrets.token_hex(6)}.tmp")
 
 
 def _is_stream(path: str | os.PathLike) -> bool:

@@ -2,13 +2,14 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from nncorr.corpus.formats import FORMATS, Row, excerpt
+from nncorr.corpus.formats import FORMATS, Row, all_lines, excerpt
 from nncorr.corpus.formats.columns import read_columns
 from nncorr.corpus.formats.conllu import read_conllu
 from nncorr.corpus.formats.jsonl import read_jsonl
@@ -16,7 +17,7 @@ from nncorr.corpus.formats.partial import read_partial
 from nncorr.corpus.formats.recognition import recognise
 from nncorr.corpus.formats.separated import read_slashes, read_words
 from nncorr.corpus.formats.tagged import read_tagged
-from nncorr.corpus.lines import BOM, list_lines, name_of, read_lines
+from nncorr.corpus.lines import list_lines, name_of, read_lines
 from nncorr.errors import NncorrError
 from nncorr.text.characters import HAN, code_points, fold, is_space, symbol_table
 from nncorr.text.segmentation import JOIN, SPLIT, UNKNOWN, Segmentation
@@ -33,9 +34,12 @@ _READERS: dict[str, Callable[[Sequence[str], str], Iterator[Row]]] = {
     "jsonl": read_jsonl,
     "partial": read_partial,
 }
-# A sentence looks unsegmented if its words average more Han characters, or non-ASCII ones, than this.
+# A sentence looks unsegmented if its words average more Han characters, or non-ASCII ones, than these
+# limits, or are longer than usual and run across a comma or full stop.
+_USUAL_WORD = 3
 _HAN_PER_WORD = 7
 _WIDE_PER_WORD = 25
+_CLAUSE_END = re.compile(r"\w[，。；！？]")
 
 
 @dataclass(frozen=True)
@@ -98,8 +102,7 @@ def _key(sentence: Segmentation) -> str:
 def _from_lines(source: Iterable[str], name: str, format: str | None, gold: bool) -> Corpus:
     if format is not None and format not in FORMATS:
         raise NncorrError(f"{format!r} isn't a corpus format. Choose from: {', '.join(FORMATS)}.")
-    # Files that were put end to end keep a BOM at the start of each.
-    lines = [line.removeprefix(BOM) for line in source]
+    lines = all_lines(source, name)
     format = format or recognise(lines, name)
     rows = _READERS[format](lines, name)
     return _collect(((row.line, _from_row(row, gold)) for row in rows), name, format, gold)
@@ -138,16 +141,21 @@ def _check_gold(corpus: Corpus) -> None:
     name, sentences = corpus.name, corpus.sentences
     if not sentences:
         raise NncorrError(f"{name} is empty. It needs segmented sentences, such as: 今天 天气 很 好")
-    raw = {line: s.text for line, s in zip(corpus.lines, sentences, strict=True) if _looks_raw(s)}
+    raw = {line: s for line, s in zip(corpus.lines, sentences, strict=True) if _looks_raw(s)}
     if not any(map(_has_labels, sentences)):
         reason = f"no line has a boundary between two words (line {corpus.lines[0]} is "
         reason += f"{excerpt(sentences[0].text)})"
-    elif 2 * sum(map(len, raw.values())) > sum(len(sentence.text) for sentence in sentences):
-        line, text = next(iter(raw.items()))
-        reason = f"most of its text is in runs too long to be words (line {line} is {excerpt(text)})"
+    elif 2 * sum(len(s.text) for s in raw.values()) > sum(len(s.text) for s in sentences):
+        line = min(raw)
+        reason = (
+            f"most of its text is in runs too long to be words (line {line} is {excerpt(raw[line].text)})"
+        )
     else:
-        if long := [line for line, text in raw.items() if len(text) > _WIDE_PER_WORD]:
-            logger.warning("%s, %s: the text looks unsegmented, but counts as gold.", name, list_lines(long))
+        # Some standards make one word of a long name, so length alone isn't worth a warning.
+        if missed := [line for line, s in raw.items() if _holds_a_clause(s)]:
+            logger.warning(
+                "%s, %s: the text looks unsegmented, but counts as gold.", name, list_lines(missed)
+            )
         return
     raise NncorrError(
         f"{name} looks unsegmented: {reason}. Gold needs a sentence on each line, with spaces between the "
@@ -160,10 +168,16 @@ def _has_labels(sentence: Segmentation) -> bool:
     return SPLIT in inner or (UNKNOWN in inner and JOIN in inner)
 
 
+def _holds_a_clause(sentence: Segmentation) -> bool:
+    return any(sentence.gaps[found.end() - 1] == JOIN for found in _CLAUSE_END.finditer(sentence.text))
+
+
 def _looks_raw(sentence: Segmentation) -> bool:
     words = np.count_nonzero(sentence.gaps) - 1
-    if len(sentence.text) <= _HAN_PER_WORD * words:
+    if len(sentence.text) <= _USUAL_WORD * words:
         return False
+    if _holds_a_clause(sentence):
+        return True
     codes = code_points(sentence.text)
     han = np.count_nonzero(symbol_table()[codes] == ord(HAN))
     return bool(han > _HAN_PER_WORD * words or np.count_nonzero(codes > 0x7F) > _WIDE_PER_WORD * words)

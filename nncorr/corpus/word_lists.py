@@ -4,22 +4,26 @@ import io
 import logging
 import os
 import re
+import string
 from collections.abc import Iterable
 from itertools import chain
 from typing import IO, NamedTuple
 
-from nncorr.corpus.formats import excerpt
-from nncorr.corpus.lines import BOM, list_lines, name_of, read_lines, stream_batches
+from nncorr.corpus.formats import all_lines, excerpt
+from nncorr.corpus.lines import list_lines, name_of, read_lines, stream_batches
 from nncorr.errors import NncorrError
 
 logger = logging.getLogger(__name__)
 
-_JIEBA_TAG = re.compile(
-    "[a-z]|[abdmnqrtvz]g|a[dn]|df|mq|n[rstwxz]|nrt|nrfg|r[rz]|u[djlvz]|v[dinq]|xc|eng|PER|LOC|ORG|TIME"
+_JIEBA_TAGS = frozenset(
+    [*string.ascii_lowercase, "ad", "ag", "an", "bg", "df", "dg", "eng", "mg", "mq", "ng", "nr", "nrfg"]
+    + ["nrt", "ns", "nt", "nw", "nx", "nz", "qg", "rg", "rr", "rz", "tg", "ud", "ug", "uj", "ul", "uv", "uz"]
+    + ["vd", "vg", "vi", "vn", "vq", "xc", "yg", "zg", "PER", "LOC", "ORG", "TIME"]
 )
 _OWN_TAG = re.compile("[a-z]{1,4}")
 _OWN_TAG_AFTER_FREQUENCY = re.compile("[a-z_]+|[A-Z_]+")
 _BAR = re.compile(r"(?<!\\)\|")
+_CSV_ROW = re.compile(r'[^\W\d]"?[,;，]"?\d+"?(?:[,;，].*)?$')
 _MAX_DIGITS = 18
 
 
@@ -39,22 +43,27 @@ def read_dictionary(source: str | os.PathLike | IO, encoding: str = "utf-8") -> 
     name, lines = _open(source, encoding)
     entries = []
     skipped = {}
-    for number, line in enumerate(lines, 1):
-        fields = line.removeprefix(BOM).split()
-        if not fields:
+    for number, line in enumerate(all_lines(lines, name), 1):
+        rest = line.split()
+        if not rest:
             continue
-        word = fields[0]
-        counted = len(fields) > 1 and fields[1].isdecimal() and len(fields[1]) <= _MAX_DIGITS
-        extra = len(fields) - 1 - counted
-        if extra and (extra > 1 or not _is_tag(fields[-1], word, counted)):
-            skipped[number] = line
+        word = rest.pop(0)
+        frequency = None
+        if rest and rest[0].isdecimal() and len(rest[0]) <= _MAX_DIGITS:
+            frequency = int(rest.pop(0))
+        if rest:
+            fits = len(rest) == 1 and (rest[0] in _JIEBA_TAGS or _is_own_tag(rest[0], word, frequency))
         else:
-            parts = _parts(word) if "|" in word else (word,)
-            entries.append(Entry(parts, int(fields[1]) if counted else None, number))
+            fits = frequency is not None or word.isalnum() or not _CSV_ROW.search(word)
+        if fits:
+            entries.append(Entry(_parts(word) if "|" in word else (word,), frequency, number))
+        else:
+            skipped[number] = line
     if skipped:
         logger.warning(
-            "%s, %s: skipped %s, such as %s. A line must be `word [frequency] [tag]`, with a whole number "
-            "and a short lower-case tag. A word can't have a space in it, as whitespace is always a boundary.",
+            "%s, %s: skipped %s, such as %s. A line must be `word [frequency] [tag]`: a whole number and "
+            "a short lower-case tag, each after a space or tab. A word can't have a space in it, because "
+            "whitespace is always a boundary.",
             name,
             list_lines(list(skipped)),
             "1 entry" if len(skipped) == 1 else f"{len(skipped):,} entries",
@@ -82,15 +91,14 @@ def _open(source: str | os.PathLike | IO, encoding: str) -> tuple[str, Iterable[
             f"{name} was opened as {error.encoding}, which it isn't. Open it with its own encoding."
         ) from None
     if isinstance(content, str):
-        return name, content.split("\n")
+        return name, content.removesuffix("\n").split("\n")
     return name, chain.from_iterable(stream_batches(io.BytesIO(content), name, encoding))
 
 
-def _is_tag(field: str, word: str, counted: bool) -> bool:
-    if _JIEBA_TAG.fullmatch(field):
-        return True
-    # After a Latin word, anything else is more likely the rest of a phrase: `big data`, `iphone 15 pro`.
-    return not word.isascii() and bool((_OWN_TAG_AFTER_FREQUENCY if counted else _OWN_TAG).fullmatch(field))
+def _is_own_tag(field: str, word: str, frequency: int | None) -> bool:
+    # After a Latin word, it is more likely the rest of a phrase: `big data`, `iphone 15 pro`.
+    pattern = _OWN_TAG if frequency is None else _OWN_TAG_AFTER_FREQUENCY
+    return not word.isascii() and bool(pattern.fullmatch(field))
 
 
 def _parts(word: str) -> tuple[str, ...]:

@@ -1,7 +1,10 @@
 """The formats of segmented text. Each reader turns a file's lines into rows of words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from nncorr.corpus.lines import BOM
+from nncorr.errors import NncorrError
 
 FORMATS = ("words", "slashes", "word/pos", "word_pos", "columns", "conllu", "jsonl", "partial")
 
@@ -13,6 +16,14 @@ class Row(NamedTuple):
     words: Sequence[str]
     unknown: Sequence[int] = ()
     """The characters that follow an unlabelled gap, counted without whitespace."""
+
+
+def all_lines(source: Iterable[str], name: str) -> list[str]:
+    """A whole file's lines, less the BOMs that are left when files are put end to end."""
+    lines = [line.removeprefix(BOM) for line in source]
+    if len(lines) == 1 and "\r" in lines[0].strip():
+        raise NncorrError(f"{name}: its lines end with CR alone. Save it with LF or CRLF line ends.")
+    return lines
 
 
 def numbered(lines: Sequence[str]) -> Iterator[tuple[int, str]]:

@@ -23,9 +23,10 @@ def read_partial(lines: Sequence[str], name: str) -> Iterator[Row]:
     """Lines without a mark in every gap are full sentences, with whitespace between the words."""
     doubtful = []
     mixed = False
+    has_bars = any("|" in line for line in lines)
     for number, line in numbered(lines):
         if parsed := _parse(line):
-            if len(parsed[0]) > 1 and not _has_sure_mark(line):
+            if len(parsed[0]) > 1 and not (has_bars and _has_sure_mark(line)):
                 doubtful.append(number)
             yield _row(number, *parsed)
         elif _SURE_BAR.search(line) or (_SURE_HYPHEN.search(line) and _mostly_marked(line)):
@@ -39,8 +40,9 @@ def read_partial(lines: Sequence[str], name: str) -> Iterator[Row]:
             yield Row(number, line.split())
     if mixed and doubtful:
         logger.warning(
-            "%s, %s: read as partial labels, where a space means unknown, but could be a full sentence of "
-            "one-character words. If it is, put '|' between the words.",
+            "%s, %s: read as partial labels, where a space means unknown, but could be a full sentence. "
+            "If it is, put '|' between its words. If the file has no partial labels, "
+            "use --corpus-format words.",
             name,
             list_lines(doubtful),
         )

@@ -14,11 +14,11 @@ logger = logging.getLogger(__name__)
 _SAMPLE_LINES = 500
 _SAMPLE_WIDTH = 2000
 _TAG = re.compile(r"[A-Za-z][A-Za-z0-9$+\-\]]{0,15}")
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*"[^"\s]+",')
+_JSON = re.compile(r'[\s\[{]*"(?:text|words)":|\s*\{"[^"]*":|\s*\["[^"\s]+",')
 _SLASH_BY_WIDE = re.compile(r"[^\x00-\x7f]\s*/|/\s*[^\x00-\x7f]")
 _PLAIN_GAP = re.compile(r"[^\s/]\s+(?=[^\s/])")
-_LIST_ENTRY = re.compile(r"\s*\S*[^\x00-\x7f](?:\s+[!-~]+){1,2}\s*")
-_THREE_TAGS = re.compile(r"(?:[^\x00-\x7f][/_][A-Za-z]{1,5}\s+[^\x00-\x7f\s]{1,8}){2}[/_][A-Za-z]")
+_LIST_ENTRY = re.compile(r'\s*(?:\S*[^\x00-\x7f]"?(?:\s+[!-~]+){1,2}|[BMESI]\s+\S)\s*')
+_THREE_TAGS = re.compile(r"[^\x00-\x7f][/_][A-Za-z]{1,5}(?:\s+[^\x00-\x7f\s]{1,8}[/_][A-Za-z]{1,5}){2}")
 
 
 def recognise(lines: Sequence[str], name: str) -> str:
@@ -26,7 +26,7 @@ def recognise(lines: Sequence[str], name: str) -> str:
     filled = [line for _, line in numbered(lines)]
     # An odd step, so that a file whose lines alternate shows both kinds.
     sample = [line[:_SAMPLE_WIDTH] for line in filled[:: len(filled) // _SAMPLE_LINES | 1]]
-    if _most(sample, _JSON.match):
+    if any(map(_JSON.match, sample[:5])):
         return "jsonl"
     if _most([line for line in sample if not line.startswith("#")], _is_conllu):
         return "conllu"
@@ -60,7 +60,7 @@ def _is_character_and_tag(line: str) -> bool:
     fields = line.split()
     # O marks a file of named entities, which the reader then refuses.
     is_tag = fields[-1] == "O" or columns.TAG.fullmatch(fields[-1])
-    return len(fields) > 1 and len(fields[0]) == 1 and bool(is_tag)
+    return len(fields) > 1 and len(fields[0]) == 1 and fields[1].isascii() and bool(is_tag)
 
 
 def _are_tagged(tokens: Sequence[str], separator: str) -> bool:
@@ -88,8 +88,9 @@ def _check_plain(lines: Sequence[str], sample: Sequence[str], name: str) -> None
     """Any file can be read as words between spaces, so look for signs that it was meant otherwise."""
     if len(sample) >= 5 and sum(bool(_LIST_ENTRY.fullmatch(line)) for line in sample) > 0.8 * len(sample):
         raise NncorrError(
-            f"{name} seems to have one word on each line with a tag or count, as in {excerpt(sample[0])}. "
-            "Put a sentence on each line. If these are sentences, use --corpus-format words."
+            f"{name} seems to be a table of words or characters, as in {excerpt(sample[0])}. Give a sentence "
+            "on each line, or a character and then its B/M/E/S tag, without quotes. "
+            "If the lines are sentences, use --corpus-format words."
         )
     tagged = [n for n, line in numbered(lines) if ("/" in line or "_" in line) and _THREE_TAGS.search(line)]
     if tagged:
