@@ -1,1 +1,34 @@
-"""nncorr."""
+"""Fix any Chinese word segmenter for your own domain, from a few hundred labelled sentences."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from nncorr.errors import NncorrError
+
+if TYPE_CHECKING:
+    from nncorr.evaluation.evaluate import evaluate
+    from nncorr.evaluation.result import Evaluation
+    from nncorr.runtime.segmenter import Segmenter, load
+    from nncorr.training.fit import fit
+
+__all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "fit", "load"]
+__version__ = "0.1.0"
+
+# Each name is imported at first use, so that `nncorr --help` loads neither Numba nor TensorFlow.
+_HOMES = {
+    "Evaluation": "evaluation.result",
+    "Segmenter": "runtime.segmenter",
+    "evaluate": "evaluation.evaluate",
+    "fit": "training.fit",
+    "load": "runtime.segmenter",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nncorr' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"nncorr.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

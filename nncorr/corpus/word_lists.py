@@ -72,6 +72,20 @@ def read_dictionary(source: str | os.PathLike | IO, encoding: str = "utf-8") -> 
     return entries
 
 
+def parse_entry(word: str, frequency: int | None) -> Entry:
+    """One entry, given in a program."""
+    if not isinstance(word, str):
+        raise TypeError(f"A word must be a str, not {type(word).__name__}.")
+    if len(word.split()) != 1:
+        raise NncorrError(
+            f"{excerpt(word)} can't be a word: it is empty or has a space in it, and whitespace is always a "
+            "boundary. Add each part as a word."
+        )
+    if frequency is not None and (frequency := int(frequency)) < 0:
+        raise NncorrError(f"A frequency must be 0 or more, not {frequency}.")
+    return Entry(_parts(word.strip()), frequency, 1)
+
+
 def read_word_list(path: str | os.PathLike, encoding: str = "utf-8") -> list[str]:
     """The words of a dictionary file in order, each once. Entries with frequency 0 aren't words."""
     entries = read_dictionary(path, encoding)

@@ -116,7 +116,9 @@ def marginals(
         verdict = _verdict(constraints[t], before, tags[t])
         for last in range(4):
             first = 2 * (last & 1)
-            stay = steps[before, tags[t], last, first] + scores[t, labels[tags[t], first]] + ahead[t + 1, first]
+            stay = (
+                steps[before, tags[t], last, first] + scores[t, labels[tags[t], first]] + ahead[t + 1, first]
+            )
             end = steps[before, tags[t], last, first + 1] + scores[t, labels[tags[t], first + 1]]
             banned = verdict == (FORBID if first else FORCE)
             ahead[t, last] = _NEVER if banned else np.logaddexp(stay, end + ahead[t + 1, first + 1])
@@ -135,7 +137,9 @@ def marginals(
             following[tag] = alive_following[tag] = 0.0
         for last in range(4):
             first = 2 * (last & 1)
-            stay = steps[before, tags[t], last, first] + scores[t, labels[tags[t], first]] + ahead[t + 1, first]
+            stay = (
+                steps[before, tags[t], last, first] + scores[t, labels[tags[t], first]] + ahead[t + 1, first]
+            )
             end = steps[before, tags[t], last, first + 1] + scores[t, labels[tags[t], first + 1]]
             ending = 1 / (1 + np.exp(stay - end - ahead[t + 1, first + 1]))
             following[first] += chances[last] * (1 - ending)

@@ -15,9 +15,9 @@ from nncorr.runtime.decoder import Decoder, make_decoder, marginals, viterbi
 from nncorr.runtime.model import Floats, Model, Network
 from nncorr.runtime.network_kernel import LABELS, FoldedNetwork, fold_network, score_labels
 from nncorr.runtime.reader import Lattice, Reader, ReaderTables, read
-from nncorr.runtime.word_table import word_table
+from nncorr.runtime.word_table import Matches, find_words, word_table
 from nncorr.text.characters import Codes, code_points
-from nncorr.text.segmentation import Gaps, Lengths
+from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
 
 
 class Engine:
@@ -62,6 +62,15 @@ class Engine:
         scores /= model.temperature
         boundaries, tokens = marginals(cooled, scores, lattice.tags, lattice.constraints, gaps)
         return lattice.restore(gaps), lattice.restore(boundaries), tokens
+
+    def known_words(self, text: str) -> tuple[Gaps, Matches]:
+        """The text's constraints, and where it has words of the user's dictionary or of a plain word list."""
+        codes, _, constraints, entries = read(self.reader.tables, code_points(text), NO_LENGTHS)
+        if self._network is None:
+            return constraints, entries
+        listed = find_words(self._network.words, codes)
+        # The first list also holds strings that are known not to be words.
+        return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
 
     def _use(self, entries: Mapping[str, Entry]) -> None:
         self.reader = Reader(self.model.rules, self.model.idioms, entries)

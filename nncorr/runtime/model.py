@@ -121,6 +121,8 @@ class Model:
     seed: int = 0
     vocabulary: str = ""
     """The words of the gold file, one a line. Any other word is out of vocabulary."""
+    seen: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    """A fingerprint of each line of the gold file."""
     notes: dict[str, Any] = field(default_factory=dict)
     """Scores, sizes and origin, for `nncorr info`."""
 
@@ -133,6 +135,7 @@ class Model:
         _expect(set(self.rules) <= set(RULES), "list of rules")
         _expect(0 <= self.trust <= KEEP_BASE and 1e-3 < self.temperature < 1e3, "trust or temperature")
         _expect(type(self.seed) is int and isinstance(self.notes, dict), "seed or notes")
+        _expect(self.seen.dtype == np.int64 and self.seen.ndim == 1, "fingerprints")
         if self.idioms is not None:
             _check_list(self.idioms, 1, SHORTEST, LONGEST)
 

@@ -113,7 +113,11 @@ def _project(network: FoldedNetwork, codes: Codes, tags: Tags, inputs: Floats) -
             other = t - network.left + offset
             row = network.ids[codes[other]] if 0 <= other < len(codes) else alphabet.EDGE
             for column in range(0, columns, LANES):
-                store(inputs, (t, column), load(inputs, (t, column)) + load(character_rows, (row, offset, column)))
+                store(
+                    inputs,
+                    (t, column),
+                    load(inputs, (t, column)) + load(character_rows, (row, offset, column)),
+                )
     matches = find_words(network.words, codes)
     for match in range(len(matches)):
         start, length = matches[match, 0], matches[match, 1]
@@ -146,7 +150,11 @@ def _recur(recurrent: Floats, inputs: Floats, states: Floats) -> None:
                     update += h * load(recurrent, (direction, k, unit))
                     reset += h * load(recurrent, (direction, k, units + unit))
                 store(inputs, (t, gate + unit), half + half * tanh(update))
-                store(inputs, (t, gate + units + unit), (half + half * tanh(reset)) * load(states, (before, own + unit)))
+                store(
+                    inputs,
+                    (t, gate + units + unit),
+                    (half + half * tanh(reset)) * load(states, (before, own + unit)),
+                )
         for direction in range(directions):
             t = length - 1 - step if direction else step
             before = t + 2 * direction
@@ -154,8 +162,12 @@ def _recur(recurrent: Floats, inputs: Floats, states: Floats) -> None:
             for unit in range(0, units, LANES):
                 even, odd = load(inputs, (t, gate + 2 * units + unit)), zero
                 for k in range(0, units, 2):
-                    even += spread(inputs[np.uint64(t), np.uint64(gate + units + k)]) * load(recurrent, (direction, k, 2 * units + unit))
-                    odd += spread(inputs[np.uint64(t), np.uint64(gate + units + k + 1)]) * load(recurrent, (direction, k + 1, 2 * units + unit))
+                    even += spread(inputs[np.uint64(t), np.uint64(gate + units + k)]) * load(
+                        recurrent, (direction, k, 2 * units + unit)
+                    )
+                    odd += spread(inputs[np.uint64(t), np.uint64(gate + units + k + 1)]) * load(
+                        recurrent, (direction, k + 1, 2 * units + unit)
+                    )
                 candidate = tanh(even + odd)
                 kept = load(inputs, (t, gate + unit)) * (load(states, (before, own + unit)) - candidate)
                 store(states, (t + 1, own + unit), candidate + kept)

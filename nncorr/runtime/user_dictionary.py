@@ -1,14 +1,16 @@
 """A user's dictionary: forced entries become constraints, and hints become bonuses in the decoder."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from nncorr.corpus.word_lists import Entry
+from nncorr.errors import NncorrError
 from nncorr.runtime.compiler import jit
 from nncorr.runtime.word_table import Matches, WordTable, word_table
+from nncorr.text.characters import fold
 from nncorr.text.rules import FORBID, FORCE, USER, constraint
 from nncorr.text.segmentation import Gaps
 from nncorr.text.word_list import WordList
@@ -29,12 +31,48 @@ class Dictionary(NamedTuple):
     cuts: Gaps  # [row, gap]: the constraints inside a forced entry. Row 0 is for those that aren't split
 
 
+class EntryCounts(NamedTuple):
+    """How many entries of each kind a dictionary file had."""
+
+    forced: int
+    hints: int
+    splits: int
+    removed: int
+
+    def __str__(self) -> str:
+        text = f"{self.forced:,} forced words, {self.hints:,} hints and {self.splits:,} forced splits"
+        if self.removed:
+            text += (
+                f"; {self.removed:,} with frequency 0 only undo earlier entries (to cut a word, write a|b)"
+            )
+        return text
+
+
+def count_entries(entries: Sequence[Entry]) -> EntryCounts:
+    """Count them by kind."""
+    words = [frequency for parts, frequency, _ in entries if len(parts) == 1 or frequency == 0]
+    forced, removed = words.count(None), words.count(0)
+    return EntryCounts(forced, len(words) - forced - removed, len(entries) - len(words), removed)
+
+
+def keyed(entries: Sequence[Entry], source: str) -> dict[str, Entry]:
+    """The entries by width-folded text. The last one for a text wins."""
+    texts = fold("\n".join(["".join(entry.parts) for entry in entries])).split()
+    if max(map(len, texts), default=0) > LONGEST_ENTRY:
+        text, entry = next(pair for pair in zip(texts, entries, strict=True) if len(pair[0]) > LONGEST_ENTRY)
+        raise NncorrError(
+            f"{source}, line {entry.line}: an entry has {len(text):,} characters, and the limit is "
+            f"{LONGEST_ENTRY}. Put each word on its own line."
+        )
+    return dict(zip(texts, entries, strict=True))
+
+
 def make_dictionary(entries: Mapping[str, Entry]) -> Dictionary:
     """`entries` maps each width-folded text to its entry."""
     values = {}
     rows = [np.full(LONGEST_ENTRY, _JOINED, np.uint8)]
     for text, (parts, frequency, _) in entries.items():
-        if len(parts) > 1:
+        if len(parts) > 1 and frequency != 0:
             values[text] = FORCED + len(rows)
             rows.append(rows[0].copy())
             rows[-1][np.cumsum([len(part) for part in parts[:-1]])] = _CUT

@@ -54,7 +54,11 @@ def find_words(table: WordTable, codes: Codes) -> Matches:
             if entry & VALUE:
                 if count == len(matches):
                     matches = _doubled(matches)
-                matches[count, 0], matches[count, 1], matches[count, 2] = start, end - start + 1, entry & VALUE
+                matches[count, 0], matches[count, 1], matches[count, 2] = (
+                    start,
+                    end - start + 1,
+                    entry & VALUE,
+                )
                 count += 1
             if entry < _PREFIX:
                 break

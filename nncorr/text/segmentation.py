@@ -33,9 +33,13 @@ class Segmentation:
     def from_words(cls, words: Iterable[str]) -> "Segmentation":
         """The segmentation whose text is the words put end to end. Whitespace in them is a boundary."""
         words = list(words)
-        text = "".join(words)
+        return cls.from_lengths("".join(words), np.fromiter(map(len, words), np.int64, len(words)))
+
+    @classmethod
+    def from_lengths(cls, text: str, lengths: Lengths) -> "Segmentation":
+        """The segmentation into tokens of these lengths. Whitespace is a boundary."""
         gaps = np.zeros(len(text) + 1, np.uint8)
-        gaps[np.cumsum([0, *map(len, words)])] = SPLIT
+        gaps[0] = gaps[lengths.cumsum()] = SPLIT
         spaces = np.flatnonzero(is_space(code_points(text)))
         gaps[spaces] = gaps[spaces + 1] = SPLIT
         return cls(text, gaps)

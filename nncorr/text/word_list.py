@@ -1,12 +1,12 @@
 """Word lists: words with a small number each, held as arrays so that big lists load at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.text.characters import Codes, code_points, fold_table, from_code_points
+from nncorr.text.characters import Codes, code_points, fold, fold_table, from_code_points
 
 SHORTEST, LONGEST = 2, 8
 """The lengths of the words that a network sees."""
@@ -52,3 +52,8 @@ class WordList:
     def as_dict(self) -> dict[str, int]:
         """The inverse of `of`."""
         return dict(zip(self.words(), self.values.tolist(), strict=True))
+
+
+def listable(words: Iterable[str]) -> list[str]:
+    """The width-folded words that have a length that a network sees."""
+    return [word for word in fold("\n".join(words)).split() if SHORTEST <= len(word) <= LONGEST]

@@ -24,14 +24,18 @@ _PARTS_OF_SPEECH = (
 _PART = {tag: number for number, tags in enumerate(_PARTS_OF_SPEECH, 1) for tag in tags.split()}
 
 
-def labelled_value(seen: NDArray[np.int64], word: NDArray[np.int64], split: NDArray[np.int64]) -> NDArray[np.uint8]:
+def labelled_value(
+    seen: NDArray[np.int64], word: NDArray[np.int64], split: NDArray[np.int64]
+) -> NDArray[np.uint8]:
     """For strings that occur `seen` times, of which `word` as a word and `split` with a boundary inside."""
 
     def level(count: NDArray[np.int64]) -> NDArray[np.int64]:
         share = count / np.maximum(seen, 1)
         return (share > 0) + np.digitize(share, (1 / 3, 2 / 3, 0.97))
 
-    return (1 + (np.digitize(seen, _COUNTS) * _SHARES + level(word)) * _SHARES + level(split)).astype(np.uint8)
+    return (1 + (np.digitize(seen, _COUNTS) * _SHARES + level(word)) * _SHARES + level(split)).astype(
+        np.uint8
+    )
 
 
 def general_value(frequency: int, tag: str) -> int:
@@ -49,12 +53,16 @@ def _attributes() -> Floats:
         meanings[LABELLED][value] = shares | sure | {"ever a word": float(word > 0)}
         old = {f"inherited {name}": share for name, share in shares.items()}
         meanings[LABELLED][value + INHERITED] = meanings[LABELLED][value] | old
-    for value, (part, level) in enumerate(product(range(len(_PARTS_OF_SPEECH) + 1), range(len(_FREQUENCIES) + 1)), 1):
+    for value, (part, level) in enumerate(
+        product(range(len(_PARTS_OF_SPEECH) + 1), range(len(_FREQUENCIES) + 1)), 1
+    ):
         meanings[GENERAL][value] = {"listed": 0.5, "frequent": level / len(_FREQUENCIES), f"part {part}": 0.5}
     # A user's word borrows the weights of a listed and sometimes labelled one, so it helps before any training.
     meanings[LEXICON][USER_WORD] = {"listed": 0.5, "word": 0.5, "user": 1.0}
     meanings[LEXICON][FOUND_WORD] = {"listed": 0.5, "found": 1.0}
-    names = list(dict.fromkeys(name for channel in meanings for meaning in channel.values() for name in meaning))
+    names = list(
+        dict.fromkeys(name for channel in meanings for meaning in channel.values() for name in meaning)
+    )
     table = np.zeros((len(meanings), 256, len(names)), np.float32)
     for channel, values in enumerate(meanings):
         for value, meaning in values.items():

@@ -93,14 +93,18 @@ class Trainer:
 
     def f1(self, rows: Rows) -> float:
         """Word F1 on the rows' sample."""
-        return rows.sample.judge(self.recipe.scheme, self.scores(rows), self.tagger.crf.chain_kernel.numpy()).f1
+        return rows.sample.judge(
+            self.recipe.scheme, self.scores(rows), self.tagger.crf.chain_kernel.numpy()
+        ).f1
 
     def _update(self, batch: Batch, rate: tf.Tensor, share: tf.Tensor) -> tf.Tensor:
         recipe = self.recipe
         with tf.GradientTape() as tape:
             scores = self.tagger(batch, training=True)
             path = scores, batch["labels"], row_lengths(batch["ids"]), self.tagger.crf.chain_kernel
-            loss = tf.reduce_mean(margin_loss(*path, recipe.margin) if recipe.margin else likelihood_loss(*path))
+            loss = tf.reduce_mean(
+                margin_loss(*path, recipe.margin) if recipe.margin else likelihood_loss(*path)
+            )
         gradients = [tf.convert_to_tensor(gradient) for gradient in tape.gradient(loss, self._weights)]
         if recipe.l2:  # the gradient of l2 / 2 times the squared norm
             gradients = [g + recipe.l2 * w for g, w in zip(gradients, self._weights, strict=True)]

@@ -3,7 +3,9 @@
 from nncorr.training.backend import crf_decode, crf_log_likelihood, crf_sequence_score, tf
 
 
-def likelihood_loss(scores: tf.Tensor, gold: tf.Tensor, lengths: tf.Tensor, transitions: tf.Tensor) -> tf.Tensor:
+def likelihood_loss(
+    scores: tf.Tensor, gold: tf.Tensor, lengths: tf.Tensor, transitions: tf.Tensor
+) -> tf.Tensor:
     """The CRF's negative log-likelihood."""
     return -crf_log_likelihood(scores, gold, lengths, transitions)[0]
 

@@ -40,6 +40,11 @@ class Recipe:
     patience: int = 5
     """Stop after this many epochs with no better dev F1."""
 
+    @property
+    def adapts(self) -> bool:
+        """Whether it is trained as the default is, and not as in a paper."""
+        return self.word_features > 0
+
 
 @dataclass(frozen=True)
 class CrfRecipe:
@@ -51,6 +56,7 @@ class CrfRecipe:
     l1: float = 0.0
     l2: float = 0.1
     iterations: int = 150
+    adapts = False
 
 
 def character_templates(*offsets: tuple[int, ...]) -> tuple[tuple[tuple[str, int], ...], ...]:

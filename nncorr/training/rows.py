@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.word_table import WordTable, find_words, word_table
 from nncorr.runtime.model import Network
+from nncorr.runtime.word_table import WordTable, find_words, word_table
 from nncorr.text import alphabet, labels
 from nncorr.text.characters import Codes
 from nncorr.text.word_list import LENGTHS, LONGEST, SHORTEST

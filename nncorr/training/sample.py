@@ -45,7 +45,9 @@ class Sample:
         """The start and end of each stretch between whitespace: what a model reads as one sequence."""
         return np.flatnonzero(np.diff(self.lattice.tags != EDGE, prepend=False, append=False)).reshape(-1, 2)
 
-    def decode(self, scheme: str, scores: Floats, transitions: Floats, trust: float = 0) -> list[Segmentation]:
+    def decode(
+        self, scheme: str, scores: Floats, transitions: Floats, trust: float = 0
+    ) -> list[Segmentation]:
         """Each example's best segmentation under these label scores."""
         gaps = decode(make_decoder(scheme, transitions, trust), self.lattice, scores)
         return split_lines([sentence.text for sentence in self.gold], self.lattice.restore(gaps))

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from nncorr.runtime.model import Floats, Network
 from nncorr.text import alphabet, labels
 from nncorr.training.backend import CRF, tf
+from nncorr.training.layers.recurrent import GRU, LSTM
 from nncorr.training.layers.window import Window
 from nncorr.training.layers.word_channels import WordChannels
 from nncorr.training.recipes import NNC, Recipe
@@ -32,14 +31,13 @@ class Tagger(tf.keras.Model):
         self.tags = layers.Embedding(*network.tag_embeddings.shape) if network.tag_embeddings.size else None
         self.words = WordChannels(network.attributes, network.word_kernel.shape[2]) if network.lists else None
         self.dropout = layers.Dropout(recipe.dropout, seed=2 * seed + 1)
-        self.rnns = [layers.RNN(_cell(recipe.cell, units, seed), return_sequences=True) for _ in range(directions)]
+        cell = GRU if self.has_runtime else LSTM
+        self.rnn = cell(network.kernel.shape[1], units, directions, seed)
         self.output_dropout = layers.Dropout(recipe.output_dropout, seed=2 * seed + 2)
         self.dense = layers.Dense(network.labels)
         self.crf = CRF(network.labels, use_boundary=False, use_kernel=False)
         for layer in filter(None, [self.characters, self.tags]):
             layer.build(None)
-        for rnn in self.rnns:
-            rnn.build((None, None, network.kernel.shape[1]))
         self.dense.build((None, directions * units))
         self.assign(network, transitions)
 
@@ -51,57 +49,35 @@ class Tagger(tf.keras.Model):
         x = tf.reshape(windows, [tf.shape(ids)[0], tf.shape(ids)[1], windows.shape[2] * windows.shape[3]])
         if self.words is not None:
             x = tf.concat([x, self.words(inputs["words"])], axis=-1)
-        x = self.dropout(x, training=training)
-        # Reversing each row in place leaves the padding last in both directions, so neither needs a mask.
-        states = [self.rnns[0](x)]
-        for backward in self.rnns[1:]:
-            lengths = row_lengths(ids)
-            states.append(tf.reverse_sequence(backward(tf.reverse_sequence(x, lengths, 1)), lengths, 1))
-        return self.dense(self.output_dropout(tf.concat(states, axis=-1), training=training))
+        states = self.rnn(self.dropout(x, training=training), row_lengths(ids))
+        return self.dense(self.output_dropout(states, training=training))
 
     def assign(self, network: Network, transitions: Floats) -> None:
         """Take the weights of a network of the same sizes."""
-        for name, variables in self._variables().items():
-            weights = getattr(network, name)
-            for variable, part in zip(variables, weights.reshape(-1, *variables[0].shape), strict=True):
-                variable.assign(part)
+        for name, variable in self._variables().items():
+            variable.assign(getattr(network, name))
         self.crf.chain_kernel.assign(transitions)
 
     def extract(self, network: Network) -> tuple[Network, Floats]:
         """The inverse of `assign`: `network` with the current weights, and the transitions."""
-        weights = {
-            name: np.array([variable.numpy() for variable in variables]).reshape(getattr(network, name).shape)
-            for name, variables in self._variables().items()
-        }
+        weights = {name: variable.numpy() for name, variable in self._variables().items()}
         return replace(network, **weights), self.crf.chain_kernel.numpy()
 
-    def _variables(self) -> dict[str, list[tf.Variable]]:
+    def _variables(self) -> dict[str, tf.Variable]:
         variables = {
-            "embeddings": [self.characters.embeddings],
-            "output": [self.dense.kernel],
-            "output_bias": [self.dense.bias],
+            "embeddings": self.characters.embeddings,
+            "output": self.dense.kernel,
+            "output_bias": self.dense.bias,
         }
         if self.tags is not None:
-            variables["tag_embeddings"] = [self.tags.embeddings]
+            variables["tag_embeddings"] = self.tags.embeddings
         if self.words is not None:
-            variables["word_kernel"] = [self.words.kernel]
+            variables["word_kernel"] = self.words.kernel
         if self.has_runtime:
-            variables["kernel"] = [rnn.cell.kernel for rnn in self.rnns]
-            variables["recurrent"] = [rnn.cell.recurrent_kernel for rnn in self.rnns]
-            variables["bias"] = [rnn.cell.bias for rnn in self.rnns]
+            variables |= {"kernel": self.rnn.kernel, "recurrent": self.rnn.recurrent, "bias": self.rnn.bias}
         return variables
 
 
 def row_lengths(ids: tf.Tensor) -> tf.Tensor:
     """How many characters each row has."""
     return tf.reduce_sum(tf.cast(ids != alphabet.EDGE, tf.int32), axis=1)
-
-
-def _cell(kind: str, units: int, seed: int) -> layers.Layer:
-    if kind == "lstm":
-        start = tf.keras.initializers
-        return layers.LSTMCell(
-            units, kernel_initializer=start.GlorotUniform(seed), recurrent_initializer=start.Orthogonal(seed=seed)
-        )
-    # The papers apply the reset gate before the recurrent product, which isn't Keras's default.
-    return layers.GRUCell(units, reset_after=False)

@@ -32,7 +32,11 @@ class WordChannels(tf.keras.layers.Layer):
         word, offset = tf.unstack(tf.cast(tf.where(tf.sequence_mask(length)), tf.int32), num=2, axis=1)
         kind = tf.gather(channel * 256 + tf.gather_nd(values, found), word)
         place = tf.gather_nd(PLACE_TABLE, tf.stack([tf.gather(length, word), offset], axis=1))
-        table = tf.matmul(np.vstack(list(self.attributes)), tf.reshape(tf.transpose(self.kernel, [1, 0, 2]), [count, -1]))
+        table = tf.matmul(
+            np.vstack(list(self.attributes)), tf.reshape(tf.transpose(self.kernel, [1, 0, 2]), [count, -1])
+        )
         rows = tf.gather(tf.reshape(table, [-1, features]), kind * PLACES + place)
-        summed = tf.math.unsorted_segment_sum(rows, tf.gather(row * time + start, word) + offset, batch * time)
+        summed = tf.math.unsorted_segment_sum(
+            rows, tf.gather(row * time + start, word) + offset, batch * time
+        )
         return tf.reshape(summed, [batch, time, features])

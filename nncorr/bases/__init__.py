@@ -1,0 +1,1 @@
+"""Adapters for the segmenters that nncorr corrects."""

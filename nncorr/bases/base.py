@@ -1,0 +1,65 @@
+"""What a base is, and how a tool's words are laid over the text that they came from."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from nncorr.corpus.formats import excerpt
+from nncorr.errors import NncorrError
+from nncorr.text.characters import code_points, is_space
+from nncorr.text.segmentation import SPLIT, Lengths, Segmentation, join_lines
+
+Tokenizer = Callable[[str], Iterable[str]]
+
+
+class Base(Protocol):
+    """A segmenter whose answers get corrected."""
+
+    name: str
+    version: str
+
+    def lengths(self, texts: Sequence[str]) -> Lengths:
+        """The lengths of tokens that cover the texts joined by line feeds."""
+
+
+class CallableBase:
+    """Any function from a text to its words. It may drop whitespace, but may change nothing else."""
+
+    name = "callable"
+    version = ""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+
+    def lengths(self, texts: Sequence[str]) -> Lengths:
+        return join_lines([align(self._tokenizer(t) if t.strip() else [], t) for t in texts]).lengths()
+
+
+def align(words: Iterable[str], text: str) -> Segmentation:
+    """The words' boundaries in the text. Only whitespace may differ between the two."""
+    given = Segmentation.from_words(as_words(words, "The base's answer")).squeezed()
+    bare = "".join(text.split())
+    if given.text != bare:
+        same = len(os.path.commonprefix([given.text, bare]))
+        raise NncorrError(
+            f"The base's words don't spell the text {excerpt(text)}: they have {excerpt(given.text[same:])} "
+            f"where it has {excerpt(bare[same:])}. Turn off any normalising that the base does."
+        )
+    spaces = is_space(code_points(text))
+    gaps = np.full(len(text) + 1, SPLIT, np.uint8)
+    gaps[:-1][~spaces] = given.gaps[:-1]
+    gaps[1:][spaces] = SPLIT
+    return Segmentation(text, gaps)
+
+
+def as_words(items: Iterable[str], role: str) -> list[str]:
+    """The items as a list of strings. One string is refused: it would pass for a list of characters."""
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise TypeError(f"{role} must be a list of strings, not one {type(items).__name__}.")
+    words = list(items)
+    if not all(issubclass(kind, str) for kind in set(map(type, words))):
+        stranger = next(word for word in words if not isinstance(word, str))
+        raise TypeError(f"{role} must be a list of strings, but holds a {type(stranger).__name__}.")
+    return words

@@ -1,0 +1,55 @@
+"""The `nncorr` command, and how it reports messages and errors."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from nncorr import __version__
+from nncorr.cli import evaluate, fit, info, segment
+from nncorr.errors import NncorrError
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), err=True)
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except NncorrError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click exits quietly
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'Input or output'}: {error.strerror}.") from error
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__)
+@click.option("-q", "--quiet", is_flag=True, help="Show only warnings and errors.")
+@click.pass_context
+def main(context: click.Context, quiet: bool) -> None:
+    """Fix any Chinese word segmenter for your own domain."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger, handler = logging.getLogger("nncorr"), _Messages()
+    logger.addHandler(handler)
+    logger.setLevel(logging.WARNING if quiet else logging.INFO)
+    logger.propagate = False
+
+    @context.call_on_close
+    def restore() -> None:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)
+        logger.propagate = True
+
+
+for module in (evaluate, fit, info, segment):
+    main.add_command(module.command)

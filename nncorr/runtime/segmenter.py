@@ -1,0 +1,217 @@
+"""The Segmenter: a model, its base and a user's dictionary."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import IO, Any
+
+import numpy as np
+
+from nncorr.bases.base import Base, CallableBase, Tokenizer, align, as_words
+from nncorr.corpus.lines import MAX_LINE
+from nncorr.corpus.word_lists import Entry, parse_entry, read_dictionary
+from nncorr.errors import NncorrError
+from nncorr.runtime import output
+from nncorr.runtime.batches import map_chunks
+from nncorr.runtime.engine import Engine
+from nncorr.runtime.model import Floats, Model
+from nncorr.runtime.model_base import NoBase, open_base
+from nncorr.runtime.model_file import GENERAL_MODEL, read_model, write_model
+from nncorr.runtime.search import search_words
+from nncorr.runtime.user_dictionary import EntryCounts, count_entries, keyed
+from nncorr.text.segmentation import NO_LENGTHS, SPLIT, Gaps, Lengths, Segmentation, join_lines, split_lines
+
+logger = logging.getLogger(__name__)
+
+
+def load(path: str | os.PathLike[str] | None = None, base: Tokenizer | None = None) -> "Segmenter":
+    """Open a model file, or the shipped general model.
+
+    `base` is a function from a text to its words, for a model that was fitted over one.
+    """
+    return Segmenter(read_model(GENERAL_MODEL if path is None else path), base)
+
+
+class Segmenter:
+    """Cuts text into words, which are always slices of it. Safe under threads and fork, and can be pickled.
+
+    >>> import nncorr
+    >>> nncorr.load().tokenize("今天 下雨")
+    [('今天', 0, 2), (' ', 2, 3), ('下雨', 3, 5)]
+    """
+
+    def __init__(self, model: Model, base: Tokenizer | None = None) -> None:
+        if base is not None and not callable(base):
+            raise TypeError(f"base must be a function from a text to its words, not {type(base).__name__}.")
+        if base is not None and model.base == NoBase.name:
+            raise NncorrError("This model was fitted without a base, so it can't use one. Leave out `base`.")
+        self.model = model
+        self._tokenizer = base
+        self._base: Base | None = CallableBase(base) if base else None
+        self.entries: dict[str, Entry] = {}
+        """The user's dictionary, by width-folded text. Change it through the methods."""
+        # The engine is rebuilt at the first call after a change. A change swaps `_edition`, so no lock is needed.
+        self._edition = object()
+        self._built = self._edition, Engine(model)
+
+    def cut(self, text: str) -> list[str]:
+        """The words and each whitespace character, so that `"".join(seg.cut(text)) == text`."""
+        return output.tokens(text, self._gaps(text))
+
+    lcut = cut
+
+    def __call__(self, text: str) -> list[str]:
+        """The words without whitespace: a tokenizer for scikit-learn."""
+        return output.spaced_lines(text, self._gaps(text)).split()
+
+    def cut_batch(self, texts: Iterable[str], threads: int = 1) -> list[list[str]]:
+        """`cut` for each text, faster. A text's result doesn't depend on its neighbours."""
+        listed = as_words(texts, "texts")
+
+        def cut(chunk: slice) -> list[list[str]]:
+            return output.tokens_by_text(listed[chunk], self.joined_gaps(listed[chunk]))
+
+        return list(chain.from_iterable(map_chunks(cut, listed, threads)))
+
+    def tokenize(self, text: str, unit: str = "codepoint") -> list[tuple[str, int, int]]:
+        """Each token of `cut` with its start and end, counted in `codepoint`, `utf-16` or `utf-8` units."""
+        gaps = self._gaps(text)
+        edges = gaps.nonzero()[0]
+        offsets = (edges if unit == "codepoint" else output.unit_offsets(text, unit)[edges]).tolist()
+        return list(zip(output.tokens(text, gaps), offsets, offsets[1:], strict=False))
+
+    def cut_for_search(self, text: str) -> list[str]:
+        """As in jieba: each long word comes after the known words of two or three characters inside it."""
+        return search_words(self.engine, text, self._gaps(text))
+
+    lcut_for_search = cut_for_search
+
+    def correct(self, words: Iterable[str], text: str | None = None) -> list[str]:
+        """Correct another tool's words. The result joins to `text`, if given, and otherwise to the words.
+
+        Without the text, and if the tool drops whitespace, its boundaries between two letters or two digits
+        are kept: they may stand for spaces.
+        """
+        words = as_words(words, "words")
+        spaced = text is not None or any(map(str.isspace, "".join(words)))
+        base = (
+            align(words, "".join(words) if text is None else text)
+            if spaced
+            else Segmentation.from_gold(words)
+        )
+        found = output.tokens(base.text, self.joined_gaps([base.text], [base]))
+        return found if spaced else " ".join(found).split()
+
+    def confidence(self, text: str) -> list[tuple[str, float]]:
+        """Each token of `cut` with the probability that it is a word: a boundary at each end, none inside."""
+        _check_text(text)
+        gaps, _, chances = self.engine.probabilities(text, self.base.lengths((text,)))
+        return list(zip(output.tokens(text, gaps), chances.tolist(), strict=True))
+
+    def add_word(self, word: str, freq: int | None = None, tag: str | None = None) -> None:
+        """Force a word, or a split such as `和|服务`. With a frequency it is only a hint. `tag` is ignored."""
+        self._add([parse_entry(word, freq)], "add_word")
+
+    def del_word(self, word: str) -> None:
+        """Take an entry out of the dictionary."""
+        self.add_word(word, 0)
+
+    def load_userdict(self, file: str | os.PathLike[str] | IO[Any], encoding: str = "utf-8") -> EntryCounts:
+        """Add a dictionary in jieba's format, and say how many entries of each kind it had."""
+        name = (
+            os.fspath(file)
+            if isinstance(file, str | os.PathLike)
+            else getattr(file, "name", "the dictionary")
+        )
+        entries = read_dictionary(file, encoding)
+        self._add(entries, name)
+        counts = count_entries(entries)
+        logger.info("Read %s from %s.", counts, name)
+        return counts
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, atomically. The dictionary is not part of it."""
+        write_model(self.model, path)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self.model, "base": self._tokenizer, "entries": self.entries.copy()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Segmenter.__init__(self, state["model"], state["base"])
+        self.entries, self._edition = state["entries"], object()
+
+    def __repr__(self) -> str:
+        return f"<nncorr.Segmenter recipe={self.model.recipe} base={self.model.base} entries={len(self.entries)}>"
+
+    # The rest serves nncorr's own commands, and is not part of the public interface.
+
+    @property
+    def base(self) -> Base:
+        """The base, opened at first use: `correct` works without it."""
+        if self._base is None:
+            self._base = open_base(self.model)
+        return self._base
+
+    @property
+    def engine(self) -> Engine:
+        """The model with the current dictionary."""
+        edition, engine = self._built
+        if edition is not self._edition:
+            edition = self._edition
+            engine = engine.with_entries(self.entries.copy())
+            self._built = edition, engine
+        return engine
+
+    def joined_gaps(self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None) -> Gaps:
+        """The gaps of the texts joined by line feeds. `bases`, if given, stand in for the base's answers."""
+        return self.engine.gaps("\n".join(texts), self._lengths(texts, bases))
+
+    def segmentations(
+        self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None
+    ) -> list[Segmentation]:
+        """Each text's segmentation."""
+
+        def segment(chunk: slice) -> list[Segmentation]:
+            return split_lines(texts[chunk], self.joined_gaps(texts[chunk], bases and bases[chunk]))
+
+        return list(chain.from_iterable(map_chunks(segment, texts)))
+
+    def probabilities(
+        self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None
+    ) -> list[tuple[Segmentation, Floats, Floats]]:
+        """Each text's segmentation, each gap's probability of a boundary, and each token's confidence."""
+        ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        gaps, boundaries, tokens = self.engine.probabilities("\n".join(texts), self._lengths(texts, bases))
+        token = np.cumsum(gaps) - 1
+        found = []
+        for sentence, (start, end) in zip(split_lines(texts, gaps), pairwise(ends), strict=True):
+            chances = boundaries[start:end].copy()
+            chances[-1] = SPLIT
+            found.append((sentence, chances, tokens[token[start] :][: np.count_nonzero(sentence.gaps) - 1]))
+        return found
+
+    def _gaps(self, text: str) -> Gaps:
+        _check_text(text)
+        return self.engine.gaps(text, self.base.lengths((text,)))
+
+    def _lengths(self, texts: Sequence[str], bases: Sequence[Segmentation] | None) -> Lengths:
+        _check_text(max(texts, key=len, default=""))
+        if bases is None:
+            return self.base.lengths(texts)
+        if self.model.base == NoBase.name:
+            raise NncorrError("This model has no base, so it can't correct a tool's words. Give it raw text.")
+        return join_lines(bases).lengths() if bases else NO_LENGTHS
+
+    def _add(self, entries: Sequence[Entry], source: str) -> None:
+        self.entries.update(keyed(entries, source))
+        self._edition = object()
+
+
+def _check_text(text: str) -> None:
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}. For a list of texts, use cut_batch.")
+    if len(text) > MAX_LINE:
+        raise NncorrError(
+            f"A text has {len(text):,} characters, and the limit is {MAX_LINE:,}. Split it first."
+        )

@@ -1,0 +1,108 @@
+"""Adapting a network with word channels to labelled sentences."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nncorr.runtime.model import Floats, Model, Network
+from nncorr.runtime.model_file import GENERAL_MODEL, read_model
+from nncorr.runtime.reader import Reader
+from nncorr.runtime.word_table import word_table
+from nncorr.text.characters import code_points, fold
+from nncorr.text.word_list import WordList, listable
+from nncorr.training.channels import GENERAL, INHERITED, LABELLED, LEXICON, USER_WORD
+from nncorr.training.job import Job
+from nncorr.training.labelled_words import contiguous_folds, count_words
+from nncorr.training.loop import Trainer
+from nncorr.training.partial import complete
+from nncorr.training.recipes import Recipe
+from nncorr.training.rows import Rows, word_values
+from nncorr.training.sample import Example, Sample
+from nncorr.training.weights import random_network, with_characters
+
+MIN_BATCH, BATCHES_AN_EPOCH = 16, 8
+MIN_STEPS = 40
+SILVER_EPOCHS, SILVER_BATCH = 5, 128
+GOLD_AFTER_SILVER = 0.4
+"""The share of the usual epochs and rate that gold gets after silver."""
+EXTENSION = 0.25
+"""The share of the usual epochs in which the dev sentences are learnt too."""
+
+
+class Adaptation:
+    """Trains a job's starting network, as often as asked, on any of its sentences."""
+
+    def __init__(self, recipe: Recipe, job: Job) -> None:
+        self._recipe, self._job = recipe, job
+        rng = np.random.default_rng(job.seed)
+        network, self._transitions = _start(recipe, job, rng)
+        texts = "".join(example.gold.text for example in job.silver + job.train + job.dev * job.learn_dev)
+        lists = list(network.lists)
+        lists[LABELLED] = replace(lists[LABELLED], values=lists[LABELLED].values | INHERITED)
+        lists[LEXICON] = WordList.of(
+            lists[LEXICON].as_dict() | dict.fromkeys(listable(job.lexicon), USER_WORD)
+        )
+        self._network = replace(with_characters(network, code_points(fold(texts)), rng), lists=tuple(lists))
+        self._table, self._inherited = word_table(lists), lists[LABELLED].as_dict()
+        self._reader = Reader(job.rules, None)
+        self._trainer = Trainer(recipe, self._network, self._transitions, job.seed)
+        self._share = GOLD_AFTER_SILVER if job.silver else 1.0
+
+    def learn(self, examples: list[Example], description: str = "Training") -> Model:
+        """From the starting weights, learn the job's silver sentences and then these."""
+        self._trainer.restart(self._network, self._transitions)
+        model = self._model(self._network)
+        if not examples:
+            return model
+        whole = [example for example in examples if not example.gold.partial]
+        # Partial labels are filled in by the best model so far, and again by the one that they then give.
+        rounds = [examples] if len(whole) == len(examples) else [whole, examples, examples]
+        for sentences in filter(None, rounds):
+            silver, gold, network = self._rows(complete(sentences, model))
+            self._trainer.restart(self._network, self._transitions)
+            if len(silver):
+                self._trainer.averaged(
+                    silver, SILVER_EPOCHS, SILVER_BATCH, self._recipe.rate, "Learning silver"
+                )
+            model = self._latest = self._train(gold, network, self._share, self._share, description)
+        return model
+
+    def extend(self, examples: list[Example]) -> Model:
+        """Go on briefly from the last model, with more sentences."""
+        _, gold, network = self._rows(complete(examples, self._latest))
+        return self._train(gold, network, EXTENSION, self._share / 2, "Learning the dev sentences too")
+
+    def _rows(self, examples: list[Example]) -> tuple[Rows, Rows, Network]:
+        """The silver rows, the gold rows, and the starting network with the word list of both."""
+        silver = self._job.silver
+        sample = Sample(silver + examples, self._reader)
+        values = word_values(self._table, sample.lattice.codes)
+        counted = count_words(sample, contiguous_folds(len(silver), len(examples))[sample.sentence], values)
+        lists = (WordList.of(self._inherited | counted), *self._network.lists[1:])
+        rows = Rows(sample, self._network, self._recipe.scheme, self._recipe.piece, values)
+        gold = rows.of_sentences(len(silver), len(sample.gold))
+        return rows.of_sentences(0, len(silver)), gold, replace(self._network, lists=lists)
+
+    def _train(self, rows: Rows, network: Network, length: float, pace: float, description: str) -> Model:
+        recipe = self._recipe
+        size = min(recipe.batch, max(MIN_BATCH, len(rows) // BATCHES_AN_EPOCH))
+        epochs = max(recipe.epochs * length, MIN_STEPS * length / -(-len(rows) // size))
+        self._trainer.averaged(rows, int(np.ceil(epochs)), size, recipe.rate * pace, description)
+        return self._model(network)
+
+    def _model(self, network: Network) -> Model:
+        network, transitions = self._trainer.tagger.extract(network)
+        return Model(self._recipe.name, self._recipe.scheme, network, transitions, rules=self._job.rules)
+
+
+def _start(recipe: Recipe, job: Job, rng: np.random.Generator) -> tuple[Network, Floats]:
+    """The job's starting model; or random weights, and nothing of the general model but its dictionary."""
+    if job.init is not None:
+        assert isinstance(job.init.scorer, Network)
+        return job.init.scorer, job.init.transitions
+    network, transitions = random_network(recipe, rng)
+    general = read_model(GENERAL_MODEL).scorer
+    assert isinstance(general, Network)
+    lists = list(network.lists)
+    lists[GENERAL] = general.lists[GENERAL]
+    return replace(network, lists=tuple(lists)), transitions

@@ -1,0 +1,59 @@
+"""Training a template CRF with CRFsuite, and taking its weights out for our own decoder."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pycrfsuite
+
+from nncorr.progress import progress
+from nncorr.runtime.crf_features import feature_keys
+from nncorr.runtime.model import Features, Floats, Model
+from nncorr.runtime.reader import Reader
+from nncorr.text.labels import SCHEMES
+from nncorr.training.job import Job
+from nncorr.training.recipes import CrfRecipe
+from nncorr.training.sample import Sample
+
+
+def train_crf(recipe: CrfRecipe, job: Job) -> Model:
+    """Train by L-BFGS, which needs no seed and no dev set. Silver sentences count as gold ones."""
+    sample = Sample(job.silver + job.train, Reader(job.rules, None))
+    columns = list(feature_keys(recipe.templates, sample.lattice.codes, sample.lattice.tags))
+    keys, numbers = np.unique(np.stack(columns, axis=1), return_inverse=True)
+    numbers = numbers.reshape(-1, len(columns))
+    labels = sample.labels(recipe.scheme)
+    with progress(None, "Training the CRF", total=recipe.iterations, unit="step") as bar:
+        trainer = _Trainer(params={"c1": recipe.l1, "c2": recipe.l2, "max_iterations": recipe.iterations})
+        trainer.on_iteration = lambda log, info: bar.update()
+        for start, end in sample.runs():
+            features = [list(map(str, row)) for row in numbers[start:end].tolist()]
+            trainer.append(features, list(map(str, labels[start:end].tolist())))
+        with tempfile.TemporaryDirectory() as folder:
+            trainer.train(str(Path(folder, "model")))
+            weights, transitions = _read_weights(
+                Path(folder, "model"), len(keys), len(SCHEMES[recipe.scheme])
+            )
+    used = weights.any(axis=1)
+    used[0] = True
+    features = Features(recipe.templates, keys[used], weights[used])
+    return Model(recipe.name, recipe.scheme, features, transitions, rules=job.rules)
+
+
+class _Trainer(pycrfsuite.Trainer):
+    """Reports each iteration, and prints nothing."""
+
+    def message(self, message: str) -> None:
+        if self.logparser.feed(message) == "iteration":
+            self.on_iteration(None, None)
+
+
+def _read_weights(path: Path, features: int, labels: int) -> tuple[Floats, Floats]:
+    tagger = pycrfsuite.Tagger()
+    with tagger.open(str(path)):
+        dump = tagger.info()
+    weights, transitions = np.zeros((features, labels), np.float32), np.zeros((labels, labels), np.float32)
+    for table, found in ((weights, dump.state_features), (transitions, dump.transitions)):
+        for (row, label), weight in found.items():
+            table[int(row), int(label)] = weight
+    return weights, transitions

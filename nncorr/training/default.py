@@ -1,0 +1,63 @@
+"""The default recipe: start from a general model, add the user's words, and keep only a proven gain."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from nncorr.runtime.model import KEEP_BASE, Model
+from nncorr.training.adaptation import Adaptation
+from nncorr.training.job import Job, Outcome
+from nncorr.training.recipes import Recipe
+from nncorr.training.sample import Example
+from nncorr.training.trials import Trial, choose_temperature, choose_trust, errors, is_gain
+
+logger = logging.getLogger(__name__)
+
+FOLDS = 5
+
+
+def train_default(recipe: Recipe, job: Job) -> Outcome:
+    """Judge the recipe on dev, or by cross-validation if there is no dev, and then learn from all that it may."""
+    adaptation = Adaptation(recipe, job)
+    if job.dev:
+        checked, model = job.dev, adaptation.learn(job.train)
+        trials = [Trial.of(model, checked)]
+        if job.learn_dev:
+            model = adaptation.extend(job.train + job.dev)
+    else:
+        checked, trials = _cross_validate(adaptation, job.train)
+        model = adaptation.learn(job.train)
+
+    trust = 0.0
+    if checked[0].base is not None:
+        trust = choose_trust(trials)
+        if trust == KEEP_BASE:
+            model = _without_gain(model, "the base")
+    elif job.init is not None:
+        start = [Trial.of(job.init, checked)]
+        if not is_gain(errors(start, 0), errors(trials, 0)):
+            model, trials = _without_gain(replace(job.init, rules=job.rules), "the starting model"), start
+    model = replace(model, trust=trust, temperature=choose_temperature(trials))
+    return Outcome(model, checked, [answer for trial in trials for answer in trial.answers(trust)])
+
+
+def _cross_validate(adaptation: Adaptation, examples: list[Example]) -> tuple[list[Example], list[Trial]]:
+    """Copies of a sentence share a fold, as do neighbours, so that nothing is judged on what it has seen."""
+    texts = list(dict.fromkeys(example.gold.text for example in examples))
+    checked, trials = [], []
+    groups = np.array_split(np.arange(len(texts)), min(FOLDS, len(texts)))
+    for number, group in enumerate(groups, 1):
+        held = {texts[index] for index in group}
+        fold = [example for example in examples if example.gold.text in held]
+        rest = [example for example in examples if example.gold.text not in held]
+        trials.append(Trial.of(adaptation.learn(rest, f"Cross-validating, {number} of {len(groups)}"), fold))
+        checked += fold
+    return checked, trials
+
+
+def _without_gain(model: Model, kept: str) -> Model:
+    logger.warning(
+        "The labels show no clear gain over %s, so this model keeps its answers. Label more sentences.", kept
+    )
+    return replace(model, notes={"keeps": kept})

@@ -1,0 +1,80 @@
+"""Settling the options of `fit` that depend on each other."""
+
+import logging
+import os
+
+from nncorr.errors import NncorrError
+from nncorr.runtime.model import Model, Network
+from nncorr.runtime.model_base import OUTSIDE, NoBase
+from nncorr.runtime.model_file import GENERAL_MODEL, read_model
+from nncorr.runtime.segmenter import Segmenter
+from nncorr.training.inputs import BaseChoice
+from nncorr.training.recipes import DEFAULT, RECIPES, CrfRecipe, Recipe
+
+logger = logging.getLogger(__name__)
+
+
+def starting_point(
+    recipe: str | Recipe | CrfRecipe | None,
+    init: str | os.PathLike[str] | Segmenter | None,
+    base: BaseChoice | None,
+    presegmented: bool,
+) -> tuple[Recipe | CrfRecipe, Model | None, BaseChoice]:
+    """The recipe, the model to continue from, and the base. Each one left open follows from the others."""
+    if base is not None and presegmented:
+        raise NncorrError("--base and --presegmented both name the segmenter to correct. Give only one.")
+    start = None
+    if init is not None and init != "none":
+        start = init.model if isinstance(init, Segmenter) else read_model(init)
+        recipe = recipe or (start.recipe if start.recipe in RECIPES else None)
+    if isinstance(recipe, str) and recipe not in RECIPES:
+        raise NncorrError(f"There is no recipe named {recipe!r}. The recipes are: {', '.join(RECIPES)}.")
+    settings = RECIPES[recipe] if isinstance(recipe, str) else recipe or DEFAULT
+    has_base = isinstance(settings, CrfRecipe) or settings.tag_embedding > 0
+    if not has_base and (presegmented or base not in (None, NoBase.name)):
+        raise NncorrError(
+            f"The recipe {settings.name} is a segmenter, and takes no base. Leave the base out."
+        )
+    if start is not None and not _continues(settings, start):
+        if base is not None or presegmented or not has_base:
+            raise NncorrError(
+                f"The recipe {settings.name} can't take over the weights of a {start.recipe} model. "
+                "Leave out --recipe, or give that model as --base instead of --init."
+            )
+        logger.info("The weights of a %s model can't be taken over, so it becomes the base.", start.recipe)
+        base, start, init = Segmenter(start), None, None
+    elif start is not None and base is None and not presegmented:
+        base = Segmenter(start.base_model) if start.base_model else start.base
+        if start.base in OUTSIDE:
+            raise NncorrError(
+                "The --init model corrects another tool. Give that again, with --presegmented or base=."
+            )
+    if init is None and settings.adapts:
+        start = read_model(GENERAL_MODEL)
+    if base is None:
+        base = "jieba" if has_base else NoBase.name
+    return settings, start, base
+
+
+def _continues(recipe: Recipe | CrfRecipe, model: Model) -> bool:
+    return (
+        isinstance(recipe, Recipe)
+        and isinstance(model.scorer, Network)
+        and (recipe.scheme, recipe.placeholders, recipe.adapts)
+        == (model.scheme, model.idioms is not None, bool(model.scorer.lists))
+    )
+
+
+def check_options(recipe: Recipe | CrfRecipe, **given: object) -> None:
+    """Refuse an input that the recipe would ignore."""
+    neural = isinstance(recipe, Recipe)
+    takes = {
+        "lexicon": recipe.adapts,
+        "raw": neural,
+        "idioms": isinstance(recipe, Recipe) and recipe.placeholders,
+    }
+    for option, value in given.items():
+        if value is not None and not takes[option]:
+            raise NncorrError(
+                f"The recipe {recipe.name} can't use --{option}. Leave it out, or change the recipe."
+            )

@@ -1,0 +1,23 @@
+"""Partial labels. Training on their marginal likelihood collapses to single characters, so they are filled in."""
+
+from nncorr.runtime.engine import Engine
+from nncorr.runtime.model import Model
+from nncorr.text.segmentation import UNKNOWN, Segmentation
+from nncorr.training.sample import Example, Sample
+
+
+def complete(examples: list[Example], model: Model) -> list[Example]:
+    """The examples with each unknown gap as the model's best path through the known ones has it."""
+    partial = [example for example in examples if example.gold.partial]
+    if not partial:
+        return examples
+    engine = Engine(model)
+    sample = Sample(partial, engine.reader, keep_labels=True)
+    answers = iter(sample.decode(model.scheme, engine.score(sample.lattice), model.transitions))
+
+    def filled(gold: Segmentation) -> Segmentation:
+        gaps = gold.gaps.copy()
+        gaps[gaps == UNKNOWN] = next(answers).gaps[gaps == UNKNOWN]
+        return Segmentation(gold.text, gaps)
+
+    return [Example(filled(gold) if gold.partial else gold, base) for gold, base in examples]
