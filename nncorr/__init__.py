@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from nncorr.evaluation.result import Evaluation
     from nncorr.runtime.segmenter import Segmenter, load
     from nncorr.training.fit import fit
+    from nncorr.training.teach import teach
 
-__all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "fit", "load"]
+__all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "fit", "load", "teach"]
 __version__ = "0.1.0"
 
 # Each name is imported at first use, so that `nncorr --help` loads neither Numba nor TensorFlow.
@@ -21,6 +22,7 @@ _HOMES = {
     "evaluate": "evaluation.evaluate",
     "fit": "training.fit",
     "load": "runtime.segmenter",
+    "teach": "training.teach",
 }
 
 

@@ -15,6 +15,7 @@ from nncorr.text.characters import fold
 from nncorr.text.pieces import pieces
 from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation
 
+DEFAULT_TEACHER = "google-bert/bert-base-chinese"
 PIECE = 126
 BATCH = 16
 LEARNING_RATE = 1e-4
