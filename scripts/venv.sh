@@ -1,0 +1,30 @@
+# The set-up that scripts/quickstart, scripts/test and .ci/run share. Source it in the checkout's root.
+# It makes .venv if that is missing, and activates it. PYTHON chooses the interpreter of a new one.
+
+# TensorFlow 2.15 has wheels for Python 3.10 and 3.11 only, so those come first.
+find_python() {
+    local name
+    for name in python3.11 "$(pyenv prefix 3.11 2>/dev/null)/bin/python3.11" python3.10 python3 python; do
+        if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
+            echo "$name"
+            return
+        fi
+    done
+    echo "nncorr needs Python 3.10 or later, and none was found. Install 3.11, or name one in PYTHON." >&2
+    return 1
+}
+
+# install_nncorr [EXTRAS]: the checkout, editable. It takes a moment when nothing has changed.
+install_nncorr() {
+    # uv doesn't read pip's settings, and many users reach packages only through a mirror set there.
+    local mirror=${PIP_INDEX_URL:-$(python -m pip config get global.index-url 2>/dev/null || true)}
+    echo "Installing nncorr${1:+[$1]} into .venv" >&2
+    UV_INDEX_URL=${UV_INDEX_URL:-$mirror} uv pip install --quiet --editable ".${1:+[$1]}"
+}
+
+if [ ! -x .venv/bin/uv ]; then
+    python=${PYTHON:-$(find_python)}
+    "$python" -m venv .venv
+    .venv/bin/python -m pip install --quiet --disable-pip-version-check uv
+fi
+. .venv/bin/activate
