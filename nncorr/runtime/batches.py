@@ -17,8 +17,10 @@ def map_chunks(work: Callable[[slice], Result], texts: Sequence[str], threads: i
     """The results, in order, for slices of about CHUNK characters. No thread outlives the call."""
     if threads < 1:
         raise NncorrError(f"threads must be 1 or more, not {threads}.")
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    edges = [*np.flatnonzero(np.diff(ends // CHUNK, prepend=-1)).tolist(), len(texts)]
+    sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
+    firsts = np.diff(np.cumsum(sizes) // CHUNK, prepend=-1) > 0
+    firsts[1:] |= sizes[:-1] > CHUNK  # a long text goes alone
+    edges = [*np.flatnonzero(firsts).tolist(), len(texts)]
     chunks = [slice(start, end) for start, end in pairwise(edges)]
     if threads == 1 or len(chunks) < 2:
         return list(map(work, chunks))

@@ -5,11 +5,26 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 
 def jit(function: Callable[..., Any]) -> Any:
     """Compile at the first call. A read-only install with no cache folder compiles in each process."""
     kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with contextlib.suppress(RuntimeError):
-        kernel.enable_caching()
+        kernel._cache = _Cache(function)
     return kernel
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba's own first imports its whole compiler, and SciPy. Cached code needs only the allocator."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        """A full disk costs only the cache."""
+        with contextlib.suppress(OSError):
+            super().save_overload(sig, data)

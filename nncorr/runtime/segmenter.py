@@ -167,6 +167,12 @@ class Segmenter:
         """The gaps of the texts joined by line feeds. `bases`, if given, stand in for the base's answers."""
         return self.engine.gaps("\n".join(texts), self._lengths(texts, bases))
 
+    def joined_probabilities(
+        self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None
+    ) -> tuple[Gaps, Floats, Floats]:
+        """`joined_gaps`, with each gap's probability of a boundary and each token's confidence."""
+        return self.engine.probabilities("\n".join(texts), self._lengths(texts, bases))
+
     def segmentations(
         self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None
     ) -> list[Segmentation]:
@@ -182,7 +188,7 @@ class Segmenter:
     ) -> list[tuple[Segmentation, Floats, Floats]]:
         """Each text's segmentation, each gap's probability of a boundary, and each token's confidence."""
         ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        gaps, boundaries, tokens = self.engine.probabilities("\n".join(texts), self._lengths(texts, bases))
+        gaps, boundaries, tokens = self.joined_probabilities(texts, bases)
         token = np.cumsum(gaps) - 1
         found = []
         for sentence, (start, end) in zip(split_lines(texts, gaps), pairwise(ends), strict=True):

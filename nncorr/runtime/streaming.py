@@ -1,17 +1,28 @@
-"""Segmenting lines into the output formats of `nncorr segment`."""
+"""Segmenting a stream of lines into the output formats of `nncorr segment`."""
 
-from collections.abc import Sequence
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from nncorr.runtime.batches import map_chunks
+from nncorr.runtime.json_lines import json_lines
 from nncorr.runtime.output import spaced_lines
 from nncorr.runtime.segmenter import Segmenter
 from nncorr.text.segmentation import Segmentation
 
+Pieces = list[memoryview]
+
+_WORD_OR_LINE_FEED = re.compile(r"\S+|\n")
+_BATCHES_AHEAD = 2
+"""For each thread."""
+
 
 @dataclass(frozen=True)
-class LineWriter:
-    """Gives one output line for each input line."""
+class LineFormatter:
+    """Gives one line of UTF-8 for each input line."""
 
     segmenter: Segmenter
     jsonl: bool = False
@@ -19,14 +30,51 @@ class LineWriter:
     unit: str = "codepoint"
     confidence: bool = False
 
-    def __call__(self, lines: Sequence[str]) -> bytes:
-        return b"".join(map_chunks(lambda chunk: self._chunk(lines[chunk]).encode(), lines))
+    def __call__(self, lines: Sequence[str]) -> Pieces:
+        return map_chunks(lambda chunk: self._chunk(lines[chunk]), lines)
 
-    def _chunk(self, texts: Sequence[str]) -> str:
-        bases = None
+    def _chunk(self, texts: Sequence[str]) -> memoryview:
+        text, bases = "\n".join(texts), None
         if self.presegmented:
-            bases = [Segmentation.from_gold(text.split()) for text in texts]
-            texts = [base.text for base in bases]
-        if not self.jsonl:
-            return spaced_lines("\n".join([*texts, ""]), self.segmenter.joined_gaps(texts, bases))
-        raise NotImplementedError
+            bases = [Segmentation.from_gold(_WORD_OR_LINE_FEED.findall(text))]
+            text = bases[0].text
+            texts = [text]
+        if self.confidence:
+            gaps, _, confidences = self.segmenter.joined_probabilities(texts, bases)
+            return json_lines(text, gaps, self.unit, confidences)
+        gaps = self.segmenter.joined_gaps(texts, bases)
+        if self.jsonl:
+            return json_lines(text, gaps, self.unit)
+        return memoryview(spaced_lines(text + "\n", gaps).encode("utf-8", "backslashreplace"))
+
+
+def write_batches(
+    formatter: Callable[[list[str]], Pieces], batches: Iterable[list[str]], file: BinaryIO, threads: int = 1
+) -> None:
+    """Write each batch, in order, as soon as it is ready, even while the next is being waited for."""
+    if threads == 1:
+        for batch in batches:
+            _write(formatter(batch), file)
+        return
+
+    def write_after(previous: Future[None] | None, formatted: Future[Pieces]) -> None:
+        if previous:
+            previous.result()  # nothing is written after a failure
+        _write(formatted.result(), file)
+
+    pending: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(threads) as workers, ThreadPoolExecutor(1) as writer:
+        for batch in batches:
+            previous = pending[-1] if pending else None
+            pending.append(writer.submit(write_after, previous, workers.submit(formatter, batch)))
+            while pending and (pending[0].done() or len(pending) > _BATCHES_AHEAD * threads):
+                pending.popleft().result()
+        for written in pending:
+            written.result()
+
+
+def _write(pieces: Pieces, file: BinaryIO) -> None:
+    for piece in pieces:
+        while piece:  # under PYTHONUNBUFFERED, standard output may take only a part
+            piece = piece[file.write(piece) :]
+    file.flush()
