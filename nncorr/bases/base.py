@@ -1,6 +1,7 @@
 """What a base is, and how a tool's words are laid over the text that they came from."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
@@ -25,16 +26,31 @@ class Base(Protocol):
 
 
 class CallableBase:
-    """Any function from a text to its words. It may drop whitespace, but may change nothing else."""
+    """Any function from a text to its words. It may drop whitespace, but may change nothing else.
+
+    Threads take turns to call it, since tools such as THULAC keep each call's state in themselves.
+    """
 
     name = "callable"
     version = ""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
+        self._turns = Turns()
 
     def lengths(self, texts: Sequence[str]) -> Lengths:
-        return join_lines([align(self._tokenizer(t) if t.strip() else [], t) for t in texts]).lengths()
+        with self._turns.take():
+            return join_lines([align(self._tokenizer(t) if t.strip() else [], t) for t in texts]).lengths()
+
+
+class Turns:
+    """A lock for each process. A forked child would wait for ever on one that a thread of its parent held."""
+
+    def __init__(self) -> None:
+        self._locks: dict[int, threading.Lock] = {}
+
+    def take(self) -> threading.Lock:
+        return self._locks.setdefault(os.getpid(), threading.Lock())
 
 
 def align(words: Iterable[str], text: str) -> Segmentation:

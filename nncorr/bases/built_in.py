@@ -2,19 +2,22 @@
 
 import contextlib
 import re
-import sys
-import threading
 from collections.abc import Sequence
 from importlib.metadata import version
 
 import numpy as np
 
-from nncorr.bases.base import Base, CallableBase, Tokenizer
-from nncorr.errors import require
+from nncorr.bases.base import Base, CallableBase, Tokenizer, Turns
+from nncorr.errors import NncorrError, require
 from nncorr.text.pieces import pieces
 from nncorr.text.segmentation import Lengths
 
 _LONGEST_CALL = 50_000
+_LONGEST_PYTHON_CALL = 2_000
+"""pkuseg and THULAC take time that grows with the square of a text's length."""
+_PKUSEG_MODEL = "spacy_ontonotes"
+_LOADING = Turns()
+"""Loading a tool swaps `sys.stdout` and may download a file, so two threads mustn't do it at once."""
 
 # Full-width letters, digits and signs reach a base as ASCII, so that both widths get the same boundaries.
 # Chinese punctuation is left as it is. A lone surrogate, which no base takes, becomes U+FFFD.
@@ -50,35 +53,53 @@ class Jieba:
         return np.fromiter(map(len, words), np.int64, len(words))
 
 
-class Pkuseg(CallableBase):
+class _PythonTool(CallableBase):
+    """A tool that is given short texts in their usual forms, with no whitespace."""
+
+    def __init__(self, cut: Tokenizer) -> None:
+        super().__init__(
+            lambda text: [
+                word
+                for run in text.split()
+                for start, end in pieces(run, _LONGEST_PYTHON_CALL)
+                for word in cut(run[start:end])
+            ]
+        )
+
+    def lengths(self, texts: Sequence[str]) -> Lengths:
+        return super().lengths([_usual(text) for text in texts])
+
+
+class Pkuseg(_PythonTool):
     """pkuseg's default model, which the package downloads at first use."""
 
     name = "pkuseg"
 
     def __init__(self) -> None:
         pkuseg = require("spacy_pkuseg", "pkuseg", "The base pkuseg")
-        with contextlib.redirect_stdout(sys.stderr):
-            segmenter = pkuseg.pkuseg()
-        super().__init__(lambda text: _sliced(segmenter.cut, text))
+        try:
+            with _LOADING.take(), contextlib.redirect_stdout(None):
+                segmenter = pkuseg.pkuseg(_PKUSEG_MODEL)
+        except Exception as error:  # the package passes on whatever requests, zipfile or NumPy raise
+            raise NncorrError(
+                f"pkuseg couldn't download or read its model ({type(error).__name__}: {error}). "
+                f"Get {pkuseg.config.model_urls[_PKUSEG_MODEL]}, put it in {pkuseg.config.pkuseg_home} "
+                f"(or in the folder that PKUSEG_HOME names), and unzip it there into {_PKUSEG_MODEL}/."
+            ) from error
+        super().__init__(segmenter.cut)
         self.version = f"spacy-pkuseg {version('spacy-pkuseg')}"
 
 
-class Thulac(CallableBase):
-    """THULAC's segmentation model. It keeps each call's state in itself, so calls take turns."""
+class Thulac(_PythonTool):
+    """THULAC's segmentation model, which comes in its package."""
 
     name = "thulac"
 
     def __init__(self) -> None:
         thulac = require("thulac", "thulac", "The base thulac")
-        with contextlib.redirect_stdout(None):
+        with _LOADING.take(), contextlib.redirect_stdout(None):
             segmenter = thulac.thulac(seg_only=True)
-        turn = threading.Lock()
-
-        def cut(text: str) -> list[str]:
-            with turn:
-                return [word for word, _ in segmenter.cut(text)]
-
-        super().__init__(lambda text: _sliced(cut, text))
+        super().__init__(lambda text: [word for word, _ in segmenter.cut(text)])
         self.version = f"thulac {version('thulac')}"
 
 
@@ -91,14 +112,3 @@ def _usual(text: str) -> str:
 
 def _translated(match: re.Match[str]) -> str:
     return match[0].translate(_USUAL)
-
-
-def _sliced(cut: Tokenizer, text: str) -> list[str]:
-    """The text's own characters, cut where a tool cuts their usual forms. The tool sees no whitespace."""
-    words = []
-    for run in text.split():
-        for start, end in pieces(run, _LONGEST_CALL // 10):
-            for word in cut(_usual(run[start:end])):
-                words.append(run[start : start + len(word)])
-                start += len(word)
-    return words
