@@ -1,6 +1,5 @@
 """What `nncorr info` says about a model."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,7 +22,8 @@ def describe(model: Model) -> dict[str, Any]:
         facts["listed strings"] = sum(map(len, scorer.lists))
     else:
         facts["weights"] = scorer.weights.size
-    return facts | {"trust in the base": model.trust, "temperature": model.temperature} | model.notes
+    facts |= {"trust in the base": model.trust, "temperature": model.temperature}
+    return facts | {key: note for key, note in model.notes.items() if key not in facts}
 
 
 def lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:
@@ -40,4 +40,4 @@ def lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:
 def _shown(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value)) or "none"
-    return f"{value:.2f}" if isinstance(value, float) else json.dumps(str(value), ensure_ascii=False)[1:-1]
+    return f"{value:.2f}" if isinstance(value, float) else repr(str(value))[1:-1]

@@ -73,7 +73,8 @@ class Engine:
         return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
 
     def _use(self, entries: Mapping[str, Entry]) -> None:
-        self.reader = Reader(self.model.rules, self.model.idioms, entries)
+        model = self.model
+        self.reader = Reader(model.rules, model.idioms, entries, model.temperature, model.trust)
         self._box = None
         if self._network is not None and self.model.idioms is None:
             self._box = _boxed((self.reader.tables, self._network, self._decoder))

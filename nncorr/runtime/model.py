@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,10 @@ COLUMNS = ("character", "class", "base")
 MAX_REACH = 4
 MAX_UNITS = 1024
 MAX_WEIGHT = 1e6
-MAX_TABLE = 2**28
+MAX_TABLE = 2**27
+"""The most numbers that a model may take in memory, with its bases, once it is ready to run."""
+MAX_NESTING = 16
+_WIDEST_VECTOR = 32
 KEEP_BASE = 1000.0
 """A trust so high that no model overrules the base."""
 
@@ -48,19 +52,19 @@ class Network:
     output_bias: Floats  # [label]
 
     def __post_init__(self) -> None:
+        _expect(isinstance(self.window, tuple) and isinstance(self.lists, tuple), "window or word lists")
         left, right = self.window
         _expect(all(type(n) is int and n >= 0 for n in self.window) and left + right <= MAX_REACH, "window")
         _check_codes(self.alphabet, "alphabet")
         _expect(len(self.lists) <= CHANNELS, "number of word lists")
         for words in self.lists:
-            _check_list(words, 255, SHORTEST, LONGEST)
+            _check_list(words, 255)
         _, size = _shape(self, "embeddings", CLASSES + len(self.alphabet), None)
         _, tag_size = _shape(self, "tag_embeddings", TAGS, None)
         *_, attributes = _shape(self, "attributes", len(self.lists), 256, None)
         *_, features = _shape(self, "word_kernel", PLACES, attributes, None)
         directions, units, _ = _shape(self, "recurrent", None, None, None)
         _expect(directions in (1, 2) and 0 < units <= MAX_UNITS and size > 0, "size of the network")
-        _expect(len(self.embeddings) * (left + right + 1) * directions * 3 * units <= MAX_TABLE, "total size")
         _shape(self, "recurrent", directions, units, 3 * units)
         _shape(self, "kernel", directions, (left + right + 1) * (size + tag_size) + features, 3 * units)
         _shape(self, "bias", directions, 3 * units)
@@ -70,6 +74,16 @@ class Network:
     def labels(self) -> int:
         """How many labels it scores."""
         return len(self.output_bias)
+
+    @property
+    def footprint(self) -> int:
+        """How many numbers the kernel's tables take, which can be far more than the file holds."""
+        directions, units, _ = self.recurrent.shape
+        units += -units % _WIDEST_VECTOR
+        width = sum(self.window) + 1
+        word_rows = PLACES * (256 * len(self.lists) + self.attributes.shape[2])
+        rows = len(self.embeddings) * width + TAGS**width + word_rows + self.kernel.shape[1] + units
+        return CODE_POINTS + rows * directions * 3 * units
 
     def weights(self) -> dict[str, Floats]:
         """The arrays that training changes."""
@@ -86,7 +100,9 @@ class Features:
     weights: Floats  # [key, label]
 
     def __post_init__(self) -> None:
+        _expect(isinstance(self.templates, tuple), "templates")
         for template in self.templates:
+            _expect(isinstance(template, tuple) and all(isinstance(p, tuple) for p in template), "template")
             for column, offset in template:
                 _expect(column in COLUMNS and type(offset) is int and abs(offset) <= MAX_REACH, "template")
         _expect(self.keys.dtype == np.int64 and self.keys.ndim == 1 and len(self.keys) > 0, "keys")
@@ -97,6 +113,11 @@ class Features:
     def labels(self) -> int:
         """How many labels it scores."""
         return self.weights.shape[1]
+
+    @property
+    def footprint(self) -> int:
+        """How many numbers it takes in memory."""
+        return self.weights.size
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,17 +148,26 @@ class Model:
     """Scores, sizes and origin, for `nncorr info`."""
 
     def __post_init__(self) -> None:
-        for name in ("recipe", "scheme", "base", "base_version", "vocabulary"):
-            _expect(isinstance(getattr(self, name), str), name)
+        for name in ("recipe", "scheme", "base", "base_version"):
+            _expect(isinstance(getattr(self, name), str) and getattr(self, name).isprintable(), name)
+        _expect(isinstance(self.vocabulary, str), "vocabulary")
         _expect(len(SCHEMES.get(self.scheme, "")) == self.scorer.labels > 0, "label scheme")
         _shape(self, "transitions", self.scorer.labels, self.scorer.labels)
-        _expect((self.base == "model") == (self.base_model is not None), "base")
-        _expect(set(self.rules) <= set(RULES), "list of rules")
+        _expect(isinstance(self.base_model, Model if self.base == "model" else type(None)), "base")
+        chain = self._chain()
+        _expect(len(chain) <= MAX_NESTING, "number of models inside one another")
+        _expect(sum(model.scorer.footprint for model in chain) <= MAX_TABLE, "total size")
+        _expect(isinstance(self.rules, tuple) and set(self.rules) <= set(RULES), "list of rules")
+        _expect(isinstance(self.trust, Real) and isinstance(self.temperature, Real), "trust or temperature")
         _expect(0 <= self.trust <= KEEP_BASE and 1e-3 < self.temperature < 1e3, "trust or temperature")
         _expect(type(self.seed) is int and isinstance(self.notes, dict), "seed or notes")
+        _check_nesting(self.notes, MAX_NESTING)
         _expect(self.seen.dtype == np.int64 and self.seen.ndim == 1, "fingerprints")
         if self.idioms is not None:
-            _check_list(self.idioms, 1, SHORTEST, LONGEST)
+            _check_list(self.idioms, 1)
+
+    def _chain(self) -> list["Model"]:
+        return [self, *(self.base_model._chain() if self.base_model else ())]
 
 
 def _expect(condition: bool, what: str) -> None:
@@ -154,14 +184,21 @@ def _shape(owner: object, name: str, *wanted: int | None) -> tuple[int, ...]:
     return array.shape
 
 
+def _check_nesting(value: object, room: int) -> None:
+    if isinstance(value, dict | list):
+        _expect(room > 0, "depth of notes")
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_nesting(item, room - 1)
+
+
 def _check_codes(codes: Codes, name: str) -> None:
     _expect(codes.dtype == np.uint32 and codes.ndim == 1 and codes.max(initial=0) < CODE_POINTS, name)
 
 
-def _check_list(words: WordList, highest: int, shortest: int, longest: int) -> None:
+def _check_list(words: WordList, highest: int) -> None:
     _check_codes(words.codes, "characters of a word list")
     lengths = np.diff(np.flatnonzero(words.codes == ord("\n")), prepend=-1) - 1
     _expect(words.values.dtype == np.uint32 and words.values.shape == lengths.shape, "size of a word list")
     _expect(words.values.max(initial=0) <= highest, "value in a word list")
     _expect(lengths.sum() + len(lengths) == len(words.codes), "end of a word list")
-    _expect(bool(((lengths >= shortest) & (lengths <= longest)).all()), "length of a listed word")
+    _expect(bool(((lengths >= SHORTEST) & (lengths <= LONGEST)).all()), "length of a listed word")

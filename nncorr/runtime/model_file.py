@@ -45,13 +45,10 @@ def read_model(path: str | os.PathLike[str]) -> Model:
         raise NncorrError(f"{path}: {error.strerror}. Give a model written by `nncorr fit`.") from error
     try:
         with file, zipfile.ZipFile(file) as archive:
-            members = _members(archive, os.fstat(file.fileno()).st_size)
-        header = json.loads(members.pop(_HEADER))
-        if header["format"] > FORMAT:
-            raise NncorrError(
-                f"{path} has model format {header['format']}, and this nncorr reads up to {FORMAT}. "
-                "Upgrade nncorr."
-            )
+            size = os.fstat(file.fileno()).st_size
+            header = json.loads(_members(archive, [archive.getinfo(_HEADER)], size)[_HEADER])
+            _check_format(header["format"], path)
+            members = _members(archive, archive.infolist(), size)
         model = _unpack(header["model"], members)
         if not isinstance(model, Model):
             raise TypeError("it holds no model")
@@ -59,14 +56,22 @@ def read_model(path: str | os.PathLike[str]) -> Model:
         raise
     except Exception as error:  # zipfile, json and NumPy raise a dozen unrelated types for damaged data
         raise NncorrError(
-            f"{path} is not an nncorr model, or is cut off or damaged ({error}). "
+            f"{path} is not an nncorr model, or is cut off or damaged ({error!s:.100}). "
             "Copy it again, or make a new one with `nncorr fit`."
         ) from error
     return model
 
 
-def _members(archive: zipfile.ZipFile, size: int) -> dict[str, bytes]:
-    listed = archive.infolist()
+def _check_format(number: object, path: str | os.PathLike[str]) -> None:
+    if type(number) is not int or number < 1:
+        raise ValueError("its format is not a whole number from 1")
+    if number > FORMAT:
+        raise NncorrError(
+            f"{path} has model format {number}, and this nncorr reads up to {FORMAT}. Upgrade nncorr."
+        )
+
+
+def _members(archive: zipfile.ZipFile, listed: list[zipfile.ZipInfo], size: int) -> dict[str, bytes]:
     if any(member.compress_type for member in listed) or sum(m.compress_size for m in listed) > size:
         raise ValueError("its contents are compressed, or larger than the file")
     return {member.filename: archive.read(member) for member in listed}
@@ -97,7 +102,7 @@ def _unpack(value: Any, members: dict[str, bytes]) -> Any:
         return value
     kind = value.pop("type")
     if kind == "json":
-        return value["value"]
+        return {**value["value"]}
     if kind == "codes":
         return code_points(members.pop(str(value["member"])).decode("utf-8", "surrogatepass"))
     if kind in _TYPES:

@@ -56,9 +56,14 @@ class Reader:
     """Turns texts into lattices, the same way for training and for segmenting."""
 
     def __init__(
-        self, rules: tuple[str, ...], idioms: WordList | None, entries: Mapping[str, Entry] | None = None
+        self,
+        rules: tuple[str, ...],
+        idioms: WordList | None,
+        entries: Mapping[str, Entry] | None = None,
+        temperature: float = 1.0,
+        trust: float = 0.0,
     ) -> None:
-        dictionary = make_dictionary(entries or {})
+        dictionary = make_dictionary(entries or {}, temperature, trust)
         self.tables = ReaderTables(fold_table(), symbol_table(), rule_tables(rules), dictionary)
         self._idioms = None if idioms is None else word_table([idioms])
 

@@ -20,7 +20,7 @@ LONGEST_ENTRY = 128
 # An entry's value is FORCED plus its row of `Dictionary.cuts`, or else a hint's bonus in HINT_UNITs.
 FORCED = 2**30
 HINT_UNIT = 1 / 256
-_HINT_BASE, _HINT_PER_DECADE, _HINT_DECADES = 1.0, 0.25, 8
+_HINT_BASE, _HINT_PER_DECADE, _HINT_DECADES = 3.5, 0.25, 8
 _JOINED, _CUT = constraint(USER, FORBID), constraint(USER, FORCE)
 
 
@@ -67,8 +67,12 @@ def keyed(entries: Sequence[Entry], source: str) -> dict[str, Entry]:
     return dict(zip(texts, entries, strict=True))
 
 
-def make_dictionary(entries: Mapping[str, Entry]) -> Dictionary:
-    """`entries` maps each width-folded text to its entry."""
+def make_dictionary(entries: Mapping[str, Entry], temperature: float = 1.0, trust: float = 0.0) -> Dictionary:
+    """`entries` maps each width-folded text to its entry.
+
+    A hint is worth the same odds under any model: it grows with the model's `temperature`, and makes up
+    for its `trust` in the base at each gap inside the word.
+    """
     values = {}
     rows = [np.full(LONGEST_ENTRY, _JOINED, np.uint8)]
     for text, (parts, frequency, _) in entries.items():
@@ -80,7 +84,8 @@ def make_dictionary(entries: Mapping[str, Entry]) -> Dictionary:
             values[text] = FORCED
         elif frequency:
             strength = _HINT_BASE + _HINT_PER_DECADE * min(math.log10(frequency), _HINT_DECADES)
-            values[text] = int(strength * (len(text) - 0.5) / HINT_UNIT)
+            size = max(len(text) - 1.25, 0.25)  # short words often occur by accident, so they get less
+            values[text] = int((temperature * strength * size + trust * (len(text) - 1)) / HINT_UNIT)
     return Dictionary(word_table([WordList.of(values)]), np.array(rows))
 
 
