@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from nncorr import __version__
-from nncorr.cli import evaluate, fit, info, segment, teach
+from nncorr.cli import compare, evaluate, export, fit, info, segment, teach
 from nncorr.errors import NncorrError
 
 
@@ -51,5 +51,5 @@ def main(context: click.Context, quiet: bool) -> None:
         logger.propagate = True
 
 
-for module in (evaluate, fit, info, segment, teach):
+for module in (compare, evaluate, export, fit, info, segment, teach):
     main.add_command(module.command)

@@ -35,7 +35,7 @@ class Trainer:
         if recipe.optimiser == "adam":
             self._optimiser = optimisers.Adam(self._rate)
         else:
-            self._optimiser = optimisers.Adagrad(self._rate, initial_accumulator_value=1.0)
+            self._optimiser = optimisers.Adagrad(self._rate, initial_accumulator_value=1e-3)
         matrix = tf.TensorSpec([None, None], tf.int32)
         words = tf.TensorSpec([None, None, LENGTHS, len(network.lists)], tf.int32)
         batch = {"ids": matrix, "tags": matrix, "words": words, "labels": matrix}
@@ -48,6 +48,10 @@ class Trainer:
         self.tagger.assign(network, transitions)
         for variable in self._optimiser.variables():
             variable.assign(tf.zeros_like(variable))
+
+    def checkpoint(self) -> tf.train.Checkpoint:
+        """The weights and the optimiser's state, to be written and read back."""
+        return tf.train.Checkpoint(weights=list(self._weights), optimiser=self._optimiser)
 
     def epoch(self, rows: Rows) -> float:
         """One pass at the recipe's rate. Returns the mean loss of a row."""

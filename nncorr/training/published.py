@@ -8,6 +8,7 @@ from nncorr.runtime.model import Model, Network
 from nncorr.runtime.network_kernel import STRETCH
 from nncorr.runtime.reader import Reader
 from nncorr.text.characters import code_points, fold
+from nncorr.text.segmentation import Segmentation
 from nncorr.text.word_list import WordList, listable
 from nncorr.training.job import Job
 from nncorr.training.loop import Trainer
@@ -47,6 +48,11 @@ class PublishedRun:
     def rows_of(self, examples: list[Example]) -> Rows:
         """Sentences to be judged by `trainer.f1`."""
         return Rows(Sample(examples, self._reader), self._network, self.recipe.scheme, STRETCH)
+
+    def answers(self, rows: Rows) -> list[Segmentation]:
+        """The rows' sample as Keras segments it with the current weights, which serves the LSTM too."""
+        transitions = self.trainer.tagger.crf.chain_kernel.numpy()
+        return rows.sample.decode(self.recipe.scheme, self.trainer.scores(rows), transitions)
 
     def train(self, on_epoch: Callable[[float], object] | None = None) -> None:
         """Learn from the silver sentences, if there are any, and then from the gold ones."""

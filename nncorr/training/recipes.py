@@ -77,7 +77,8 @@ GRU = Recipe(
     l2=1e-4,
     margin=0.2,
     optimiser="adagrad",
-    rate=0.2,
+    rate=0.04,  # Chen et al. (2015) have 0.2, at which this loop diverges
+    piece=64,
 )
 DEFAULT = Recipe(
     "default",

@@ -1,0 +1,1 @@
+"""The two papers' experiments: their tables and figures, beside the published ones."""

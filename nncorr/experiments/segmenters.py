@@ -1,0 +1,47 @@
+"""CRF segmenters: the first paper's weak and strong general ones, and the second paper's baseline.
+
+Neither paper gives its templates. These are reconstructions.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nncorr.experiments.cache import digest_of, entry
+from nncorr.runtime.model_file import write_model
+from nncorr.text.segmentation import Segmentation
+from nncorr.training.crf import train_crf
+from nncorr.training.job import Job
+from nncorr.training.recipes import CrfRecipe, character_templates
+from nncorr.training.sample import Example
+
+WEAK = CrfRecipe("weak", "bn", character_templates((-1,), (0,), (-1, 0)), l2=1.0, iterations=50)
+STRONG = CrfRecipe(
+    "strong",
+    "bmes",
+    (
+        *character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1)),
+        (("class", -1), ("class", 0), ("class", 1)),
+    ),
+    l1=0.05,
+    l2=0.05,
+    iterations=80,
+)
+
+
+@dataclass(frozen=True)
+class CrfTraining:
+    """A CRF segmenter to be trained, with no rules, and the file that it is kept in."""
+
+    recipe: CrfRecipe
+    sentences: list[Segmentation]
+    path: Path
+
+    @classmethod
+    def plan(cls, recipe: CrfRecipe, sentences: list[Segmentation]) -> "CrfTraining":
+        """Find its place in the cache."""
+        return cls(recipe, sentences, entry(recipe.name, recipe, digest_of(sentences)))
+
+    def run(self) -> None:
+        """Train, and write the model."""
+        job = Job([Example(sentence, None) for sentence in self.sentences], [], rules=())
+        write_model(train_crf(self.recipe, job), self.path)
