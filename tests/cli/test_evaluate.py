@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import nncorr
+from nncorr.cli.main import main
+
+FILES = {
+    "gold": "苏如 微笑 道\n今天 下雨\n",
+    "pred": "苏如微 笑道\n今天 下雨\n",
+    "other": "苏如 微笑 道\n明天 下雨\n",
+    "short": "苏如 微笑 道\n",
+    "vocab": "今天\n道\n",
+    "raw": "今天的雨下得很大，我们都没有出门。\n明天也许会放晴，到时候再去仓库看看。\n" * 5,
+    "empty": "",
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    (tmp_path / "gbk").write_text(FILES["gold"], "gbk")
+    return tmp_path
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["evaluate", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_a_file_of_predictions():
+    figures = json.loads(run("gold", "--pred", "pred", "--vocab", "vocab", "--json").stdout)
+    measures = [figures[key] for key in ("precision", "recall", "f1", "oov_recall", "iv_recall")]
+    assert measures == pytest.approx([50, 40, 400 / 9, 100 / 3, 50])
+    assert figures["base"] is None
+
+
+def test_a_model_gets_a_table_and_a_report(folder, fitted, example):
+    result = run(example / "test.txt", "-m", fitted("cc"), "--html", "report.html")
+    expected = nncorr.evaluate(example / "test.txt", fitted("cc"))
+    assert result.stdout == f"{expected}\n"
+    assert f"{expected.f1:.2f}" in (folder / "report.html").read_text("utf-8")
+
+
+def test_presegmented_lines_stand_in_for_the_base():
+    base = json.loads(run("gold", "--presegmented", "pred", "--json").stdout)["base"]
+    assert (base["name"], base["recall"]) == ("presegmented", 40)
+
+
+def test_an_encoding():
+    assert json.loads(run("gbk", "--pred", "gbk", "--encoding", "gbk", "--json").stdout)["f1"] == 100
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("none", "none: no such file"),
+        ("empty", "empty"),
+        ("raw", "segmented"),
+        ("gbk", "gb18030"),
+        ("gold --pred other", "line 2"),
+        ("gold --pred short", "short"),
+        ("gold --pred pred -m gold", "Give only one"),
+        ("gold --presegmented short", "gold, line 2"),
+        ("gold -m gold", "not an nncorr model"),
+        ("gold --vocab none", "none: no such file"),
+        ("gold --html gold", "same file"),
+        ("gold --corpus-format jsonl", "not JSON"),
+    ],
+)
+def test_bad_input_gets_a_message(arguments, message):
+    result = run(*arguments.split())
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert message in result.stderr.splitlines()[-1]
