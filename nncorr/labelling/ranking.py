@@ -36,6 +36,8 @@ def ranked(
         [_doubts(*pair, vocabulary) for pair in zip(sentences, probabilities, strict=True)]
     )
     keys, pairs = np.unique(_pairs(join_lines(sentences).text), return_inverse=True)
+    # Markup such as &nbsp; is frequent and doubtful, but teaches nothing about words.
+    doubts[np.maximum(*np.divmod(keys, CODE_POINTS))[pairs] < 0x80] = 0
     worth = np.sqrt(np.bincount(pairs, doubts))
     # A pair teaches most in the context where it is most doubtful.
     highest = np.full(len(keys), 1e-9)

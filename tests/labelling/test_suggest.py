@@ -68,6 +68,10 @@ def test_doubt_counts_for_each_character():
     assert order({"甲 乙 丙 丁 戊 己 庚 辛 壬 癸": 0.1, "子 丑 寅": 0.4, "天 地 人": 0.001})[0] == "子 丑 寅"
 
 
+def test_markup_is_not_worth_labelling():
+    assert order({"& nbsp ;": 0.5, "天 地 人": 0.01})[0] == "天 地 人"
+
+
 def test_an_unknown_word_comes_before_a_known_one():
     assert order({"甲乙": 0.001, "丙丁": 0.001}, vocabulary={"甲乙"}) == ["丙丁", "甲乙"]
 
