@@ -1,5 +1,6 @@
 """The `nncorr` command, and how it reports messages and errors."""
 
+import contextlib
 import logging
 import sys
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 
 from nncorr import __version__
-from nncorr.cli import compare, evaluate, export, fit, info, segment, teach
+from nncorr.cli import compare, evaluate, export, fit, info, segment, suggest, teach
 from nncorr.errors import NncorrError
 
 
@@ -26,6 +27,20 @@ class _Commands(click.Group):
             raise  # click exits quietly
         except OSError as error:
             raise click.ClickException(f"{error.filename or 'Input or output'}: {error.strerror}.") from error
+        finally:
+            _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Otherwise Python would try it again at exit, and report the same failure a second time."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(
@@ -51,5 +66,5 @@ def main(context: click.Context, quiet: bool) -> None:
         logger.propagate = True
 
 
-for module in (compare, evaluate, export, fit, info, segment, teach):
+for module in (compare, evaluate, export, fit, info, segment, suggest, teach):
     main.add_command(module.command)

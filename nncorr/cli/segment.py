@@ -59,6 +59,8 @@ def command(
         raise click.UsageError("--offsets and --confidence need --format jsonl.")
     if "-" in files and "-" in dictionaries:
         raise click.UsageError("Standard input can't be both the text and a dictionary. Name a file for one.")
+    if output == "-" and sys.stdout is None:
+        raise click.UsageError("Standard output is closed. Name a file with -o.")
     check_output(output, [*files, *dictionaries, model])
 
     with _starting():

@@ -1,5 +1,7 @@
 """JSON Lines for many texts at once, written straight into UTF-8 with no Python object for a word."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -65,7 +67,8 @@ def _write(
     confident: bool,
 ) -> int:
     """Each helper writes at `end` and returns the new end. A list's last comma is then written over."""
-    end = line = first = np.int64(0)
+    end: Any = np.int64(0)  # a literal 0 would have the helpers compiled twice
+    line = first = end
     for line_stop in line_stops:
         last = first
         while last < len(starts) and starts[last] < line_stop:
@@ -117,7 +120,7 @@ def _string(out: Bytes, end: int, codes: Codes, start: int, stop: int) -> int:
     out[end] = _QUOTE
     end += 1
     for position in range(start, stop):
-        code = np.int64(codes[position])
+        code: Any = np.int64(codes[position])
         # JSON allows the three Unicode line breaks as they are, but some readers end a line at them.
         if code < 0x20 or code == 0x85 or 0x2028 <= code <= 0x2029 or 0xD800 <= code <= 0xDFFF:
             out[end], out[end + 1] = _BACKSLASH, _U

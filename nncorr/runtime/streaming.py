@@ -1,21 +1,33 @@
 """Segmenting a stream of lines into the output formats of `nncorr segment`."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import BinaryIO
 
+import numpy as np
+
 from nncorr.runtime.batches import map_chunks
 from nncorr.runtime.json_lines import json_lines
 from nncorr.runtime.output import spaced_lines
 from nncorr.runtime.segmenter import Segmenter
-from nncorr.text.segmentation import Segmentation
+from nncorr.text.characters import (
+    DIGITS,
+    LETTERS,
+    SYMBOLS,
+    code_points,
+    from_code_points,
+    is_space,
+    symbol_table,
+)
+from nncorr.text.segmentation import SPLIT, Segmentation
 
 Pieces = list[memoryview]
 
-_WORD_OR_LINE_FEED = re.compile(r"\S+|\n")
+_KINDS = np.array(
+    [(chr(symbol) in LETTERS) + 2 * (chr(symbol) in DIGITS) for symbol in range(SYMBOLS)], np.uint8
+)
 _BATCHES_AHEAD = 2
 """For each thread."""
 
@@ -36,7 +48,7 @@ class LineFormatter:
     def _chunk(self, texts: Sequence[str]) -> memoryview:
         text, bases = "\n".join(texts), None
         if self.presegmented:
-            bases = [Segmentation.from_gold(_WORD_OR_LINE_FEED.findall(text))]
+            bases = [_unspaced(text)]
             text = bases[0].text
             texts = [text]
         if self.confidence:
@@ -71,6 +83,20 @@ def write_batches(
                 pending.popleft().result()
         for written in pending:
             written.result()
+
+
+def _unspaced(text: str) -> Segmentation:
+    """What `Segmentation.from_gold` makes of each line's words, with no Python object for a word."""
+    codes = code_points(text)
+    spaces = is_space(codes)
+    kept = ~spaces | (codes == ord("\n"))
+    places = np.flatnonzero(kept)
+    kinds = _KINDS[symbol_table()[codes[places]]]
+    restored = places[:-1][(np.diff(places) > 1) & (kinds[:-1] == kinds[1:]) & (kinds[1:] > 0)] + 1
+    codes = codes.copy()
+    kept[restored], codes[restored] = True, ord(" ")
+    gaps = np.append((spaces | np.append(True, spaces)[:-1])[kept], SPLIT).astype(np.uint8)
+    return Segmentation(from_code_points(codes[kept]), gaps)
 
 
 def _write(pieces: Pieces, file: BinaryIO) -> None:

@@ -1,7 +1,7 @@
 """A user's dictionary: forced entries become constraints, and hints become bonuses in the decoder."""
 
-import math
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
 from nncorr.runtime.compiler import jit
 from nncorr.runtime.word_table import Matches, WordTable, word_table
-from nncorr.text.characters import fold
+from nncorr.text.characters import code_points, fold
 from nncorr.text.rules import FORBID, FORCE, USER, constraint
 from nncorr.text.segmentation import Gaps
 from nncorr.text.word_list import WordList
@@ -20,7 +20,7 @@ LONGEST_ENTRY = 128
 # An entry's value is FORCED plus its row of `Dictionary.cuts`, or else a hint's bonus in HINT_UNITs.
 FORCED = 2**30
 HINT_UNIT = 1 / 256
-_HINT_BASE, _HINT_PER_DECADE, _HINT_DECADES = 3.5, 0.25, 8
+_HINT_BASE, _HINT_PER_DECADE, _HIGHEST_FREQUENCY = 3.5, 0.25, 10**8
 _JOINED, _CUT = constraint(USER, FORBID), constraint(USER, FORCE)
 
 
@@ -73,20 +73,21 @@ def make_dictionary(entries: Mapping[str, Entry], temperature: float = 1.0, trus
     A hint is worth the same odds under any model: it grows with the model's `temperature`, and makes up
     for its `trust` in the base at each gap inside the word.
     """
-    values = {}
+    frequencies = np.array([entry.frequency for entry in entries.values()], np.float64)  # None becomes NaN
+    lengths = np.fromiter(map(len, entries), np.int64, len(entries))
+    strengths = _HINT_BASE + _HINT_PER_DECADE * np.log10(frequencies.clip(1, _HIGHEST_FREQUENCY))
+    sizes = np.maximum(lengths - 1.25, 0.25)  # short words often occur by accident, so they get less
+    bonuses = (temperature * strengths * sizes + trust * (lengths - 1)) / HINT_UNIT
+    values = np.where(np.isnan(frequencies), FORCED, bonuses).astype(np.uint32)
     rows = [np.full(LONGEST_ENTRY, _JOINED, np.uint8)]
-    for text, (parts, frequency, _) in entries.items():
-        if len(parts) > 1 and frequency != 0:
-            values[text] = FORCED + len(rows)
+    for number, entry in enumerate(entries.values()):
+        if len(entry.parts) > 1:
+            values[number] = FORCED + len(rows)
             rows.append(rows[0].copy())
-            rows[-1][np.cumsum([len(part) for part in parts[:-1]])] = _CUT
-        elif frequency is None:
-            values[text] = FORCED
-        elif frequency:
-            strength = _HINT_BASE + _HINT_PER_DECADE * min(math.log10(frequency), _HINT_DECADES)
-            size = max(len(text) - 1.25, 0.25)  # short words often occur by accident, so they get less
-            values[text] = int((temperature * strength * size + trust * (len(text) - 1)) / HINT_UNIT)
-    return Dictionary(word_table([WordList.of(values)]), np.array(rows))
+            rows[-1][np.cumsum([len(part) for part in entry.parts[:-1]])] = _CUT
+    listed = frequencies != 0
+    words = WordList(code_points("\n".join([*compress(entries, listed.tolist()), ""])), values[listed])
+    return Dictionary(word_table([words]), np.array(rows))
 
 
 @jit

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from subprocess import PIPE
 
 import pytest
@@ -173,6 +174,14 @@ def test_a_full_disk_leaves_the_old_file(folder):
     assert process.communicate()[1] == b"Error: Can't write out.txt: File too large.\n"
     assert (folder / "out.txt").read_text() == "old"
     assert not list(folder.glob(".nncorr-*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs /dev/full")
+def test_a_full_standard_output_is_reported_once():
+    with Path("/dev/full").open("wb") as full:
+        process = start(stdout=full, env=os.environ | {"PYTHONUNBUFFERED": ""})
+    assert process.communicate(b"a")[1] == b"Error: Can't write standard output: No space left on device.\n"
+    assert process.returncode == 1
 
 
 @posix
