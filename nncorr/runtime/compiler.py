@@ -9,12 +9,22 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 
-def jit(function: Callable[..., Any]) -> Any:
+def jit(function: Callable[..., Any], **options: Any) -> Any:
     """Compile at the first call. A read-only install with no cache folder compiles in each process."""
-    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with contextlib.suppress(RuntimeError):
         kernel._cache = _Cache(function)
     return kernel
+
+
+def leaf(function: Callable[..., Any]) -> Any:
+    """`jit` for a kernel that makes no arrays. It counts no references, which costs more than its arithmetic."""
+    return jit(function, _nrt=False)
+
+
+def bound(kernel: Any, *examples: object) -> Callable[..., Any]:
+    """The kernel for arguments of exactly the examples' types, called without checking them."""
+    return kernel.compile(tuple(map(numba.typeof, examples)))
 
 
 class _Cache(FunctionCache):

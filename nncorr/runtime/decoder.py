@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.compiler import jit
+from nncorr.runtime.compiler import jit, leaf
 from nncorr.runtime.model import Floats
 from nncorr.runtime.user_dictionary import FORCED, HINT_UNIT, LONGEST_ENTRY
 from nncorr.runtime.word_table import Matches
@@ -66,7 +66,7 @@ def viterbi(decoder: Decoder, scores: Floats, tags: Tags, constraints: Gaps, ent
         if tag == EDGE:
             s = 0.0
         if len(entries):
-            slot = np.int64(t) % LONGEST_ENTRY
+            slot = np.int64(t) % LONGEST_ENTRY  # type: ignore[assignment]
             if hinted[slot, 0] > max(e, _NEVER):
                 e = hinted[slot, 0]
                 choices |= int(hinted[slot, 1]) << 4
@@ -90,7 +90,7 @@ def viterbi(decoder: Decoder, scores: Floats, tags: Tags, constraints: Gaps, ent
     gaps[n] = 1
     state, inside = (S if s > e else E), 0
     for step in range(n):
-        t = np.uint64(n - 1 - step)
+        t = np.uint64(n - 1 - step)  # type: ignore[assignment]
         gaps[t] = (state >> 1) & (constraints[t] & 3 != FORBID)
         if back[t] > 15 and state == E:
             inside = back[t] >> 4
@@ -159,13 +159,13 @@ def marginals(
     return boundaries, words[:count]
 
 
-@jit
+@leaf
 def _verdict(constraint: int, before: int, tag: int) -> int:
     """Whitespace ends the sequence for the model, also where a rule keeps it in a token."""
     return FORCE if before == EDGE or tag == EDGE else constraint & 3
 
 
-@jit
+@leaf
 def _word(
     labels: Tags, steps: Floats, scores: Floats, tags: Tags, constraints: Gaps, start: int, length: int
 ) -> float:

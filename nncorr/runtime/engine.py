@@ -9,15 +9,18 @@ from numba import types
 from numba.experimental import structref
 
 from nncorr.corpus.word_lists import Entry
-from nncorr.runtime.compiler import jit
+from nncorr.runtime.compiler import bound, jit
 from nncorr.runtime.crf_features import score_features
 from nncorr.runtime.decoder import Decoder, make_decoder, marginals, viterbi
 from nncorr.runtime.model import Floats, Model, Network
-from nncorr.runtime.network_kernel import LABELS, FoldedNetwork, fold_network, score_labels
+from nncorr.runtime.network_kernel import LABELS, STRETCH, FoldedNetwork, fold_network, score_labels
+from nncorr.runtime.output import separate, tokens
 from nncorr.runtime.reader import Lattice, Reader, ReaderTables, read
 from nncorr.runtime.word_table import Matches, find_words, word_table
-from nncorr.text.characters import Codes, code_points
+from nncorr.text.characters import code_bytes, code_points, from_code_points
 from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
+
+_NO_OUTPUT = bytearray()
 
 
 class Engine:
@@ -40,9 +43,17 @@ class Engine:
     def gaps(self, text: str, base: Lengths) -> Gaps:
         """The best segmentation. A network without placeholders takes all the steps in one compiled call."""
         if self._box is not None:
-            return _segment(self._box, code_points(text), base)
+            return self._segment(self._box, code_bytes(text), base, _NO_OUTPUT)
         lattice = self.reader.lattice(text, base)
         return lattice.restore(decode(self._decoder, lattice, self.score(lattice)))
+
+    def tokens(self, text: str, base: Lengths) -> list[str]:
+        """The slices of the text that `gaps` gives. A short text gets them from the same call."""
+        if self._box is None or not 0 < len(text) < STRETCH or "\0" in text:
+            return tokens(text, self.gaps(text, base))
+        separated = bytearray(8 * len(text))
+        self._segment(self._box, code_bytes(text), base, separated)
+        return from_code_points(separated).rstrip("\0").split("\0")
 
     def score(self, lattice: Lattice) -> Floats:
         """The score of each [character, label]."""
@@ -78,6 +89,7 @@ class Engine:
         self._box = None
         if self._network is not None and self.model.idioms is None:
             self._box = _boxed((self.reader.tables, self._network, self._decoder))
+            self._segment = bound(_segment, self._box, b"", NO_LENGTHS, _NO_OUTPUT)
 
 
 def decode(decoder: Decoder, lattice: Lattice, scores: Floats) -> Gaps:
@@ -104,9 +116,13 @@ def _boxed(parts: tuple[ReaderTables, FoldedNetwork, Decoder]) -> Any:
 
 
 @jit
-def _segment(box: Any, text: Codes, base: Lengths) -> Gaps:
+def _segment(box: Any, encoded: bytes, base: Lengths, separated: bytearray) -> Gaps:
+    text = np.frombuffer(encoded, np.uint32)
     reader, network, decoder = box.parts
     codes, tags, constraints, entries = read(reader, text, base)
     scores = np.zeros((len(codes), LABELS), np.float32)
     score_labels(network, codes, tags, scores)
-    return viterbi(decoder, scores, tags, constraints, entries)
+    gaps = viterbi(decoder, scores, tags, constraints, entries)
+    if len(separated):
+        separate(text, gaps, np.frombuffer(separated, np.uint32))
+    return gaps

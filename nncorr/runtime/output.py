@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nncorr.errors import NncorrError
-from nncorr.runtime.compiler import jit
+from nncorr.runtime.compiler import jit, leaf
 from nncorr.text.characters import Codes, code_points, from_code_points, is_space
 from nncorr.text.segmentation import SPLIT, Gaps, Segmentation
 
@@ -20,7 +20,8 @@ def tokens(text: str, gaps: Gaps) -> list[str]:
     """The slices of the text, whitespace included. One split makes them several times faster than slicing."""
     if "\0" in text or not text:
         return [text[start:end] for start, end in Segmentation(text, gaps).spans()]
-    return from_code_points(_separated(code_points(text), gaps)).split("\0")
+    separated = np.empty(2 * len(text), np.uint32)
+    return from_code_points(separated[: separate(code_points(text), gaps, separated)]).split("\0")
 
 
 def tokens_by_text(texts: Sequence[str], gaps: Gaps) -> list[list[str]]:
@@ -45,14 +46,14 @@ def unit_offsets(text: str, unit: str) -> NDArray[np.int64]:
     return np.append(0, np.cumsum(1 + np.searchsorted(_UNIT_STEPS[unit], code_points(text), "right")))
 
 
-@jit
-def _separated(codes: Codes, gaps: Gaps) -> Codes:
-    out = np.empty(2 * len(codes), np.uint32)
+@leaf
+def separate(codes: Codes, gaps: Gaps, out: Codes) -> int:
+    """Write the tokens with a NUL between them into `out`, which is twice as long. Returns their length."""
     end = np.uint64(0)
     for t in range(np.uint64(len(codes))):
         out[end], out[end + np.uint64(1)] = codes[t], 0
         end += np.uint64(1 + gaps[t + np.uint64(1)])
-    return out[: np.int64(end) - 1]
+    return np.int64(end) - 1  # type: ignore[return-value]
 
 
 @jit

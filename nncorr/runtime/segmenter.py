@@ -51,13 +51,14 @@ class Segmenter:
         self._base: Base | None = CallableBase(base) if base else None
         self.entries: dict[str, Entry] = {}
         """The user's dictionary, by width-folded text. Change it through the methods."""
-        # The engine is rebuilt at the first call after a change. A change swaps `_edition`, so no lock is needed.
+        # A change swaps `_edition`, and the next call rebuilds the engine. So no lock is needed.
         self._edition = object()
         self._built = self._edition, Engine(model)
 
     def cut(self, text: str) -> list[str]:
         """The words and each whitespace character, so that `"".join(seg.cut(text)) == text`."""
-        return output.tokens(text, self._gaps(text))
+        _check_text(text)
+        return self.engine.tokens(text, self.base.lengths((text,)))
 
     lcut = cut
 
@@ -76,10 +77,12 @@ class Segmenter:
 
     def tokenize(self, text: str, unit: str = "codepoint") -> list[tuple[str, int, int]]:
         """Each token of `cut` with its start and end, counted in `codepoint`, `utf-16` or `utf-8` units."""
-        gaps = self._gaps(text)
-        edges = gaps.nonzero()[0]
-        offsets = (edges if unit == "codepoint" else output.unit_offsets(text, unit)[edges]).tolist()
-        return list(zip(output.tokens(text, gaps), offsets, offsets[1:], strict=False))
+        end = 0
+        spans = [(token, end, end := end + len(token)) for token in self.cut(text)]
+        if unit == "codepoint":
+            return spans
+        offsets = output.unit_offsets(text, unit).tolist()
+        return [(token, offsets[start], offsets[stop]) for token, start, stop in spans]
 
     def cut_for_search(self, text: str) -> list[str]:
         """As in jieba: each long word comes after the known words of two or three characters inside it."""
@@ -110,7 +113,7 @@ class Segmenter:
         return list(zip(output.tokens(text, gaps), chances.tolist(), strict=True))
 
     def add_word(self, word: str, freq: int | None = None, tag: str | None = None) -> None:
-        """Force a word, or a split such as `和|服务`. With a frequency it is only a hint. `tag` is ignored."""
+        """Force a word, or a split such as `和|服务`. With a frequency it is a hint. `tag` is ignored."""
         self._add([parse_entry(word, freq)], "add_word")
 
     def del_word(self, word: str) -> None:
@@ -142,7 +145,8 @@ class Segmenter:
         self.entries, self._edition = state["entries"], object()
 
     def __repr__(self) -> str:
-        return f"<nncorr.Segmenter recipe={self.model.recipe} base={self.model.base} entries={len(self.entries)}>"
+        model = self.model
+        return f"<nncorr.Segmenter recipe={model.recipe} base={model.base} entries={len(self.entries)}>"
 
     # The rest serves nncorr's own commands, and is not part of the public interface.
 

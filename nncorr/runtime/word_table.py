@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.compiler import jit
+from nncorr.runtime.compiler import jit, leaf
+from nncorr.runtime.vectors import prefetch
 from nncorr.text.characters import Codes
 from nncorr.text.word_list import HASH_FACTOR, WordList
 
@@ -16,6 +17,7 @@ Matches = NDArray[np.int64]
 VALUE = 2**32 - 1
 _PREFIX = 2**32
 _LINE_FEED = 10
+_AHEAD = 8
 
 
 class WordTable(NamedTuple):
@@ -44,7 +46,14 @@ def find_words(table: WordTable, codes: Codes) -> Matches:
     slots, shift, shortest = table
     matches = np.empty((2 * len(codes) + 1 if shortest else 0, 3), np.int64)
     count = 0
-    for start in range(len(codes) if shortest else 0):
+    for start in range(-_AHEAD, len(codes) if shortest else -_AHEAD):
+        # A big table is slow to reach, so the slots of the first lookups further on are called for now.
+        key = 0
+        for end in range(start + _AHEAD, min(start + _AHEAD + 3, len(codes))):
+            key = (key + codes[end] + 1) * HASH_FACTOR
+            prefetch(slots, ((key >> shift) & (len(slots) - 1), 0))
+        if start < 0:
+            continue
         key = 0
         for end in range(start, len(codes)):
             key = (key + codes[end] + 1) * HASH_FACTOR
@@ -69,7 +78,7 @@ def _lengths(words: WordList) -> NDArray[np.int64]:
     return np.diff(np.flatnonzero(words.codes == _LINE_FEED), prepend=-1) - 1
 
 
-@jit
+@leaf
 def _slot(slots: NDArray[np.int64], shift: int, key: int) -> int:
     """The slot that holds the key, or the empty one where it belongs."""
     last = len(slots) - 1
@@ -79,7 +88,7 @@ def _slot(slots: NDArray[np.int64], shift: int, key: int) -> int:
     return slot
 
 
-@jit
+@leaf
 def _insert(table: WordTable, codes: Codes, values: NDArray[np.uint32]) -> None:
     slots, shift, shortest = table
     key = length = word = 0

@@ -1,5 +1,6 @@
 """Code points as arrays, and the tables that are indexed by them."""
 
+import codecs
 import functools
 import unicodedata
 from pathlib import Path
@@ -60,12 +61,17 @@ TABLES_FILE = Path(__file__).with_name("tables.npz")
 
 def code_points(text: str) -> Codes:
     """The code points of any string, lone surrogates included."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(code_bytes(text), np.uint32)
 
 
-def from_code_points(codes: Codes) -> str:
+def code_bytes(text: str) -> bytes:
+    """The same as bytes. Naming the codec instead would take longer than encoding a sentence."""
+    return codecs.utf_32_le_encode(text, "surrogatepass")[0]
+
+
+def from_code_points(codes: Codes | bytearray) -> str:
     """The inverse of `code_points`."""
-    return str(codes.data, "utf-32-le", "surrogatepass")
+    return codecs.utf_32_le_decode(codes, "surrogatepass", True)[0]  # type: ignore[arg-type]
 
 
 @functools.cache
