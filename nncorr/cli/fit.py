@@ -30,6 +30,7 @@ _TEXT_FILES = ("dev", "presegmented", "lexicon", "raw", "silver", "idioms")
 )
 @click.option("--idioms", metavar="FILE", help="For the recipe gru: idioms to read as one placeholder.")
 @click.option("--no-rule", "no_rules", metavar="NAME", multiple=True, help="Turn a rule off for this model.")
+@click.option("--keep-rules", is_flag=True, help="Keep the punctuation rule even if TRAIN mostly breaks it.")
 @options.corpus_format
 @options.encoding
 def command(train: str, output: str, **settings: Any) -> None:

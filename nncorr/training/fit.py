@@ -25,7 +25,7 @@ from nncorr.training.inputs import BaseChoice, Texts, choose_base, examples_of, 
 from nncorr.training.job import Job, Outcome
 from nncorr.training.options import check_options, starting_point
 from nncorr.training.recipes import CrfRecipe, Recipe
-from nncorr.training.rule_check import contradictions
+from nncorr.training.rule_check import attached_marks, contradictions
 from nncorr.training.run import require_backend, run_recipe
 from nncorr.training.sample import Example
 
@@ -57,6 +57,7 @@ def fit(
     init: str | os.PathLike[str] | Segmenter | None = None,
     idioms: Texts | None = None,
     no_rules: Iterable[str] = (),
+    keep_rules: bool = False,
     encoding: str = "utf-8",
     corpus_format: str | None = None,
 ) -> Fitted:
@@ -78,7 +79,7 @@ def fit(
         adapter: Base = Presegmented(as_corpus(presegmented, "presegmented", None, encoding, gold=False))
     else:
         adapter = choose_base(base)
-    _report_contradictions(corpus, rules)
+    rules = _checked_rules(corpus, rules, keep_rules)
 
     examples = examples_of(corpus, adapter)
     if dev is not None:
@@ -129,12 +130,21 @@ def fit(
     return segmenter
 
 
-def _report_contradictions(corpus: Corpus, rules: tuple[str, ...]) -> None:
+def _checked_rules(corpus: Corpus, rules: tuple[str, ...], keep: bool) -> tuple[str, ...]:
+    """Where punctuation goes is a matter of standard, so there the labels win. The other rules guard the text."""
+    if not keep and "punctuation" in rules and (marks := attached_marks(corpus.sentences)):
+        logger.warning(
+            "%s mostly makes %s part of a word, so the punctuation rule is off in this model. --keep-rules keeps it.",
+            corpus.name,
+            marks,
+        )
+        rules = tuple(rule for rule in rules if rule != "punctuation")
     for found in contradictions(corpus.sentences, rules):
         logger.warning(
             "%s contradicts the %s rule in %d places, such as %s. The rule wins; --no-rule %s turns it off.",
             *(corpus.name, found.rule, found.count, found.example, found.rule),
         )
+    return rules
 
 
 def _apart(examples: list[Example], dev: Corpus, base: Base) -> tuple[list[Example], list[Example]]:

@@ -1,5 +1,7 @@
 """Finding where a corpus's own standard disagrees with the rules."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nncorr.runtime.rule_kernel import rule_constraints
-from nncorr.text.rules import FORBID, FORCE
-from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation
+from nncorr.text.characters import code_points
+from nncorr.text.rules import FORBID, FORCE, PUNCTUATION, constraint
+from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation, join_lines
 
 _EXAMPLE_REACH = 20
+_OFTEN = 20
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,8 @@ def contradictions(sentences: Sequence[Segmentation], names: tuple[str, ...]) ->
 
     A gap counts against each rule that gets it wrong, unless a stronger rule puts it right.
     """
-    if not sentences:
-        return []
-    text = "\n".join(sentence.text for sentence in sentences)
-    gold = np.concatenate([sentence.gaps for sentence in sentences])
+    joined = join_lines(sentences)
+    text, gold = joined.text, joined.gaps
 
     def wrong(rules: tuple[str, ...]) -> NDArray[np.bool_]:
         verdicts = rule_constraints(text, rules) & 3
@@ -46,6 +48,17 @@ def contradictions(sentences: Sequence[Segmentation], names: tuple[str, ...]) ->
         if len(gaps):
             found.append(Contradiction(name, len(gaps), _example(text, gold, int(gaps[0]))))
     return sorted(found, key=lambda contradiction: -contradiction.count)
+
+
+def attached_marks(sentences: Sequence[Segmentation]) -> str:
+    """The punctuation marks that the labels make part of a word most of the time, and often."""
+    joined = join_lines(sentences)
+    forced = rule_constraints(joined.text, ("punctuation",)) == constraint(PUNCTUATION, FORCE)
+    against, agreed = forced & (joined.gaps == JOIN), forced & (joined.gaps == SPLIT)
+    codes = code_points(joined.text)
+    attached, alone = Counter(codes[against[:-1] | against[1:]]), Counter(codes[agreed[:-1] & agreed[1:]])
+    marks = [chr(code) for code, count in attached.items() if count >= _OFTEN and count > alone[code]]
+    return "".join(sorted(mark for mark in marks if unicodedata.category(mark).startswith("P")))
 
 
 def _example(text: str, gold: Gaps, gap: int) -> str:
