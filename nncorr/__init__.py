@@ -8,11 +8,13 @@ from nncorr.errors import NncorrError
 if TYPE_CHECKING:
     from nncorr.evaluation.evaluate import evaluate
     from nncorr.evaluation.result import Evaluation
+    from nncorr.labelling.suggest import suggest
     from nncorr.runtime.segmenter import Segmenter, load
+    from nncorr.training.export.publish import export
     from nncorr.training.fit import fit
     from nncorr.training.teach import teach
 
-__all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "fit", "load", "teach"]
+__all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "export", "fit", "load", "suggest", "teach"]
 __version__ = "0.1.0"
 
 # Each name is imported at first use, so that `nncorr --help` loads neither Numba nor TensorFlow.
@@ -20,8 +22,10 @@ _HOMES = {
     "Evaluation": "evaluation.result",
     "Segmenter": "runtime.segmenter",
     "evaluate": "evaluation.evaluate",
+    "export": "training.export.publish",
     "fit": "training.fit",
     "load": "runtime.segmenter",
+    "suggest": "labelling.suggest",
     "teach": "training.teach",
 }
 
