@@ -20,7 +20,7 @@ from nncorr.training.export.chain import input_names
 from nncorr.training.layers.tagger import Tagger
 from nncorr.training.rows import word_values
 
-BATCHES = {1: 16, 32: 4, 256: 2}
+BATCHES = {1: 24, 32: 6, 256: 3}
 """How many batches of each size are timed."""
 ROUNDS = 3
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}

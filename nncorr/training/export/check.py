@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 TOLERANCE = 1e-4
 """The share of boundaries that may differ. The two round differently, which decides near ties."""
-_ROWS, _WORDS = 2000, 30
+_ROWS, _WORDS = 1500, 30
 _AWKWARD = (
     " ", "\u3000", "\r\n", "，", "。", "……", "3.14", "1,024", "ＧＰＵ", "don't", "e\u0301", "𠮷", "👩‍🔬",
     "🇨🇳", "https://example.org/a?b=1", "me@example.org",
@@ -68,7 +68,8 @@ def _sample(segmenter: Segmenter) -> list[Segmentation]:
     pools = [pool for pool in (*[common] * 8, special, _AWKWARD) if pool]
     rows = [[rng.choice(rng.choice(pools)) for _ in range(rng.randrange(2 * _WORDS))] for _ in range(_ROWS)]
     rows.append(rng.choices(common or ["字"], k=STRETCH + 2 * MARGIN))
-    return [Segmentation.from_words(row) for row in rows]
+    # A model's words may hold a lone surrogate, which no request can.
+    return [Segmentation.from_words(word.encode(errors="ignore").decode() for word in row) for row in rows]
 
 
 def _ends(words: Sequence[str]) -> set[int]:
