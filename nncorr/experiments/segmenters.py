@@ -3,7 +3,7 @@
 Neither paper gives its templates. These are reconstructions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nncorr.experiments.cache import digest_of, entry
@@ -14,7 +14,7 @@ from nncorr.training.job import Job
 from nncorr.training.recipes import CrfRecipe, character_templates
 from nncorr.training.sample import Example
 
-WEAK = CrfRecipe("weak", "bn", character_templates((-1,), (0,), (-1, 0)), l2=1.0, iterations=50)
+WEAK = CrfRecipe("weak", "bn", character_templates((-1,), (0,), (-1, 0)), "pa", iterations=3)
 STRONG = CrfRecipe(
     "strong",
     "bmes",
@@ -22,10 +22,10 @@ STRONG = CrfRecipe(
         *character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1)),
         (("class", -1), ("class", 0), ("class", 1)),
     ),
-    l1=0.05,
-    l2=0.05,
-    iterations=80,
+    "pa",
+    iterations=6,
 )
+BASELINE = replace(STRONG, name="crf", algorithm="l2sgd", iterations=8)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from nncorr.evaluation.scores import score
 from nncorr.experiments import quoted
 from nncorr.experiments.provenance import is_partial, size_notes, size_of, versions
 from nncorr.experiments.recurrent import accuracy, best_epoch, train_recurrent
-from nncorr.experiments.segmenters import STRONG, CrfTraining
+from nncorr.experiments.segmenters import BASELINE, CrfTraining
 from nncorr.experiments.setting import read_gold, texts_of
 from nncorr.experiments.timing import Times, time_cells
 from nncorr.experiments.workers import train_missing
@@ -112,7 +112,7 @@ def _examples(sentences: list[Segmentation]) -> list[Example]:
 
 def _scores(model: str, corpus: Splits, job: Job, epochs: int) -> Result:
     if model == "crf":
-        plan = CrfTraining.plan(STRONG, corpus.train)
+        plan = CrfTraining.plan(BASELINE, corpus.train)
         train_missing([plan], f"The CRF for {corpus.name}")
         return accuracy(score(corpus.test, load(plan.path).segmentations(texts_of(corpus.test))))
     history = train_recurrent(replace(GRU, cell=model, epochs=epochs), job, corpus.test)

@@ -1,5 +1,7 @@
 """Training a template CRF with CRFsuite, and taking its weights out for our own decoder."""
 
+import ctypes
+import os
 import tempfile
 from pathlib import Path
 
@@ -17,14 +19,18 @@ from nncorr.training.sample import Sample
 
 
 def train_crf(recipe: CrfRecipe, job: Job) -> Model:
-    """Train by L-BFGS, which needs no seed and no dev set. Silver sentences count as gold ones."""
+    """Needs no seed and no dev set. Silver sentences count as gold ones."""
     sample = Sample(job.silver + job.train, Reader(job.rules, None))
     columns = list(feature_keys(recipe.templates, sample.lattice.codes, sample.lattice.tags))
     keys, numbers = np.unique(np.stack(columns, axis=1), return_inverse=True)
     numbers = numbers.reshape(-1, len(columns))
     labels = sample.labels(recipe.scheme)
     with progress(None, "Training the CRF", total=recipe.iterations, unit="step") as bar:
-        trainer = _Trainer(params={"c1": recipe.l1, "c2": recipe.l2, "max_iterations": recipe.iterations})
+        trainer = _Trainer(recipe.algorithm, {"max_iterations": recipe.iterations})
+        if "c2" in trainer.params():
+            trainer.set("c2", recipe.l2)
+        # The online algorithms shuffle with C's rand(), so an earlier training would change this one.
+        ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(1)
         trainer.on_iteration = lambda log, info: bar.update()
         for start, end in sample.runs():
             features = [list(map(str, row)) for row in numbers[start:end].tolist()]

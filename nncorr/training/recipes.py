@@ -53,9 +53,10 @@ class CrfRecipe:
     name: str
     scheme: str
     templates: tuple[tuple[tuple[str, int], ...], ...]
-    l1: float = 0.0
+    algorithm: str = "lbfgs"
+    """CRFsuite's name for it. `pa`, averaged passive-aggressive, needs few iterations and has no `l2`."""
     l2: float = 0.1
-    iterations: int = 150
+    iterations: int = 60
     adapts = False
 
 
@@ -90,11 +91,11 @@ DEFAULT = Recipe(
     dropout=0.25,
     output_dropout=0.2,
     character_dropout=0.03,
-    word_dropout=0.1,
+    word_dropout=0.05,
     l2=0.0,
     batch=64,
     piece=40,
-    epochs=12,
+    epochs=8,
 )
 _CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
 CC = CrfRecipe("cc", "uid", ((("base", 0),), *_CONTEXT, *((("base", 0), *t) for t in _CONTEXT)))
