@@ -127,8 +127,8 @@ class Bench:
             peer = _speeds({"": lambda texts: self.ltp.batch_predict(texts, True)}, texts)[""]
             seconds, megabytes = run_process([*segment, *options, big])
             speed = characters / seconds
-            figures = f"{speed:.2f} M characters/s, {speed / peer:.2f} times LTP `batch_predict`; {megabytes:.0f} MB"
-            rows.append([f"100 MB, `{' '.join(options)}`", figures])
+            figures = f"{speed:.2f} M characters/s, {speed / peer:.2f} times LTP `batch_predict`"
+            rows.append([f"100 MB, `{' '.join(options)}`", f"{figures}; {megabytes:.0f} MB"])
         print_table(["`nncorr segment`", "Whole process"], rows)
 
     def growth(self) -> None:

@@ -14,7 +14,9 @@ def run_process(arguments: list, **environment: str) -> tuple[float, float]:
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)"
     )
-    printed = subprocess.check_output([sys.executable, "-c", watch, *arguments], env=os.environ | environment)
+    # An installed package has its bytecode, so a checkout may write its own.
+    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    printed = subprocess.check_output([sys.executable, "-c", watch, *arguments], env=inherited | environment)
     seconds, megabytes = map(float, printed.split())
     return seconds, megabytes
 

@@ -18,7 +18,7 @@ def jit(function: Callable[..., Any], **options: Any) -> Any:
 
 
 def leaf(function: Callable[..., Any]) -> Any:
-    """`jit` for a kernel that makes no arrays. It counts no references, which costs more than its arithmetic."""
+    """`jit` for a kernel that makes no arrays. It skips counting references, which is slow."""
     return jit(function, _nrt=False)
 
 

@@ -17,7 +17,11 @@ _BLOCK = 2**16
 def feature_keys(templates: Sequence[Template], codes: Codes, tags: Tags) -> Iterator[NDArray[np.int64]]:
     """For each template, the key of each character's feature. Nothing is seen past whitespace."""
     n = len(codes)
-    columns = {"character": codes, "class": class_table()[codes], "base": tags // B}
+    columns: dict[str, NDArray[np.integer]] = {
+        "character": codes,
+        "class": class_table()[codes],
+        "base": tags // B,
+    }
     runs = np.pad(np.cumsum(tags == EDGE) * 2 - (tags == EDGE), MAX_REACH, constant_values=-2)
     seen = {}
     for column, offset in {part for template in templates for part in template}:

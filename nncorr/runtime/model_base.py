@@ -52,7 +52,8 @@ def open_base(model: Model) -> Base:
     if model.base in OUTSIDE:
         raise NncorrError(
             f"This model corrects another tool ({model.base}), so it can't take raw text alone. Give it that "
-            "tool's words, with --presegmented or correct(words), or the tool: nncorr.load(path, base=function)."
+            "tool's words, with --presegmented or correct(words), or the tool itself: "
+            "nncorr.load(path, base=function)."
         )
     if model.base not in BUILT_IN:
         raise NncorrError(
@@ -61,7 +62,7 @@ def open_base(model: Model) -> Base:
     base = BUILT_IN[model.base]()
     if base.version != model.base_version:
         logger.warning(
-            "This model was fitted over %s, and %s is installed. Evaluate it again, or install the same version.",
+            "This model was fitted over %s, and %s is installed. Evaluate it again, or install that one.",
             model.base_version,
             base.version,
         )

@@ -17,5 +17,6 @@ def fingerprints(texts: Iterable[str]) -> NDArray[np.int64]:
 
 
 def count_seen(model: Model, texts: Iterable[str]) -> int:
-    """How many of the texts the model was fitted on."""
-    return int(np.isin(fingerprints(texts), model.seen).sum())
+    """How many of the texts the model was fitted on. A line of nothing but punctuation doesn't count."""
+    worded = (text for text in texts if any(map(str.isalnum, text)))
+    return int(np.isin(fingerprints(worded), model.seen).sum())

@@ -69,6 +69,7 @@ class Segmenter:
     def cut_batch(self, texts: Iterable[str], threads: int = 1) -> list[list[str]]:
         """`cut` for each text, faster. A text's result doesn't depend on its neighbours."""
         listed = as_words(texts, "texts")
+        _ = self.base, self.engine  # made once, before the threads start
 
         def cut(chunk: slice) -> list[list[str]]:
             return output.tokens_by_text(listed[chunk], self.joined_gaps(listed[chunk]))

@@ -61,9 +61,9 @@ def store(typer: Any, array: Any, index: Any, vector: Any) -> Any:
 
 @intrinsic
 def block_product(typer: Any, numbers: Any, start: Any, weights: Any, index: Any) -> Any:
-    """LANES int16 numbers times an int16 matrix laid out as [pair of rows, column, 2]. The sums must fit int32.
+    """LANES int16 numbers times an int16 matrix, [pair of rows, column, 2]. The sums must fit int32.
 
-    Processors multiply and add such pairs in one instruction, which does twice the work of one on floats.
+    Processors multiply and add such pairs in one instruction: twice the work of one on floats.
     """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -14,6 +14,7 @@ from nncorr.training.channels import GENERAL, INHERITED, LABELLED, LEXICON, USER
 from nncorr.training.job import Job
 from nncorr.training.labelled_words import contiguous_folds, count_words
 from nncorr.training.loop import Trainer
+from nncorr.training.new_words import find_new_words
 from nncorr.training.partial import complete
 from nncorr.training.recipes import Recipe
 from nncorr.training.rows import Rows, word_values
@@ -22,7 +23,7 @@ from nncorr.training.weights import random_network, with_characters
 
 MIN_BATCH, BATCHES_AN_EPOCH = 16, 8
 MIN_STEPS = 40
-SILVER_EPOCHS, SILVER_BATCH = 5, 128
+SILVER_EPOCHS, SILVER_BATCH = 4, 128
 GOLD_AFTER_SILVER = 0.4
 """The share of the usual epochs and rate that gold gets after silver."""
 EXTENSION = 0.25
@@ -36,13 +37,12 @@ class Adaptation:
         self._recipe, self._job = recipe, job
         rng = np.random.default_rng(job.seed)
         network, self._transitions = _start(recipe, job, rng)
-        texts = "".join(example.gold.text for example in job.silver + job.train + job.dev * job.learn_dev)
+        network = _with_new_characters(network, job, rng)
         lists = list(network.lists)
-        lists[LABELLED] = replace(lists[LABELLED], values=lists[LABELLED].values | INHERITED)
-        lists[LEXICON] = WordList.of(
-            lists[LEXICON].as_dict() | dict.fromkeys(listable(job.lexicon), USER_WORD)
-        )
-        self._network = replace(with_characters(network, code_points(fold(texts)), rng), lists=tuple(lists))
+        lists[LABELLED] = WordList(lists[LABELLED].codes, lists[LABELLED].values | np.uint32(INHERITED))
+        own = lists[LEXICON].as_dict() | dict.fromkeys(listable(job.lexicon), USER_WORD)
+        lists[LEXICON] = WordList.of(find_new_words(job.raw) | own)
+        self._network = replace(network, lists=tuple(lists))
         self._table, self._inherited = word_table(lists), lists[LABELLED].as_dict()
         self._reader = Reader(job.rules, None)
         self._trainer = Trainer(recipe, self._network, self._transitions, job.seed)
@@ -106,3 +106,15 @@ def _start(recipe: Recipe, job: Job, rng: np.random.Generator) -> tuple[Network,
     lists = list(network.lists)
     lists[GENERAL] = general.lists[GENERAL]
     return replace(network, lists=tuple(lists)), transitions
+
+
+def _with_new_characters(network: Network, job: Job, rng: np.random.Generator) -> Network:
+    """Add the job's characters that the network lacks, pretrained if there is raw text."""
+    texts = [example.gold.text for example in job.silver + job.train]
+    held = [example.gold.text for example in job.dev if job.learn_dev]
+    extended = with_characters(network, code_points(fold("".join(texts + held + job.raw))), rng)
+    if not job.raw:
+        return extended
+    from nncorr.training.pretraining import pretrained
+
+    return pretrained(extended, texts + job.raw, job.seed, keep=len(network.alphabet))

@@ -13,6 +13,7 @@ LABELLED, GENERAL, LEXICON = range(3)
 INHERITED = 128
 """Marks a labelled string that comes from the starting model, and that the new labels never show."""
 USER_WORD, FOUND_WORD = 1, 2
+FOUND_LEVELS = 8
 
 _SHARES = 5
 _COUNTS = (2, 4, 10)
@@ -57,9 +58,11 @@ def _attributes() -> Floats:
         product(range(len(_PARTS_OF_SPEECH) + 1), range(len(_FREQUENCIES) + 1)), 1
     ):
         meanings[GENERAL][value] = {"listed": 0.5, "frequent": level / len(_FREQUENCIES), f"part {part}": 0.5}
-    # A user's word borrows the weights of a listed and sometimes labelled one, so it helps before any training.
+    # A user's word borrows the weights of a listed and sometimes labelled one, so it helps from the start.
     meanings[LEXICON][USER_WORD] = {"listed": 0.5, "word": 0.5, "user": 1.0}
-    meanings[LEXICON][FOUND_WORD] = {"listed": 0.5, "found": 1.0}
+    for level in range(FOUND_LEVELS):
+        strength = (level + 1) / FOUND_LEVELS
+        meanings[LEXICON][FOUND_WORD + level] = {"word": strength / 4, "found": strength}
     names = list(
         dict.fromkeys(name for channel in meanings for meaning in channel.values() for name in meaning)
     )

@@ -18,7 +18,7 @@ FOLDS = 5
 
 
 def train_default(recipe: Recipe, job: Job) -> Outcome:
-    """Judge the recipe on dev, or by cross-validation if there is no dev, and then learn from all that it may."""
+    """Judge the recipe on dev, or else by cross-validation, and then learn from all that it may."""
     adaptation = Adaptation(recipe, job)
     if job.dev:
         checked, model = job.dev, adaptation.learn(job.train)

@@ -32,7 +32,7 @@ from nncorr.training.sample import Example
 logger = logging.getLogger(__name__)
 
 FEW = 250
-"""With no more sentences than this, a tenth is too small to judge by, so the default recipe cross-validates."""
+"""Up to this many sentences, a tenth is too few to judge by, so the default recipe cross-validates."""
 MAX_SEED = 2**30
 
 
@@ -40,7 +40,7 @@ class Fitted(Segmenter):
     """A Segmenter fresh from `fit`."""
 
     report: Evaluation | None = None
-    """The base against the model, on sentences that it hadn't learnt from. None if no such one is fully labelled."""
+    """The base against the model, on held-out sentences. None if none of them is fully labelled."""
 
 
 def fit(
@@ -131,10 +131,11 @@ def fit(
 
 
 def _checked_rules(corpus: Corpus, rules: tuple[str, ...], keep: bool) -> tuple[str, ...]:
-    """Where punctuation goes is a matter of standard, so there the labels win. The other rules guard the text."""
+    """Where punctuation goes is a matter of standard, so there the labels win. Other rules guard text."""
     if not keep and "punctuation" in rules and (marks := attached_marks(corpus.sentences)):
         logger.warning(
-            "%s mostly makes %s part of a word, so the punctuation rule is off in this model. --keep-rules keeps it.",
+            "%s mostly makes %s part of a word, so the punctuation rule is off in this model. "
+            "--keep-rules keeps it.",
             corpus.name,
             marks,
         )

@@ -1,4 +1,4 @@
-"""From what a user passes to `fit`, to examples: the base's answers, the dev set, and text kept apart from it."""
+"""From what a user passes to `fit`, to examples with the base's answers, and text kept apart from dev."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ from nncorr.corpus.lines import read_lines
 from nncorr.corpus.reading import Corpus
 from nncorr.corpus.splits import Overlap, sentence_spans
 from nncorr.errors import NncorrError
-from nncorr.runtime.model_base import ModelBase, NoBase, base_segmentations
+from nncorr.runtime.model_base import OUTSIDE, ModelBase, NoBase, base_segmentations
 from nncorr.runtime.model_file import read_model
 from nncorr.runtime.segmenter import Segmenter
 from nncorr.text.segmentation import UNKNOWN
@@ -26,12 +26,12 @@ BaseChoice = str | os.PathLike[str] | Segmenter | Tokenizer
 Texts = str | os.PathLike[str] | Iterable[str]
 
 MAX_EXTRA = 5_000_000
-"""How many characters of raw or silver text are used. Time and memory grow with them, and the gain levels off."""
+"""How many characters of raw or silver text are used. Time and memory grow with them."""
 
 
 def choose_base(base: BaseChoice) -> Base:
     """A base by name, a model file, a Segmenter or a function."""
-    if isinstance(base, Segmenter) and not base.entries:
+    if isinstance(base, Segmenter) and not base.entries and base.model.base not in OUTSIDE:
         return ModelBase(base.model)
     if callable(base):
         return CallableBase(base)
@@ -65,7 +65,7 @@ def lines_of(source: Texts, encoding: str) -> Iterator[str]:
 
 
 def usable(texts: Iterable[str], held: Sequence[Example], kind: str) -> Iterator[tuple[int, str]]:
-    """The number and text of each line that doesn't overlap the held sentences, up to MAX_EXTRA characters."""
+    """The number and text of each line that overlaps no held sentence, up to MAX_EXTRA characters."""
     overlap = Overlap(example.gold.text for example in held)
     size = dropped = 0
     for number, text in enumerate(texts):

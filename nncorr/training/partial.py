@@ -1,4 +1,4 @@
-"""Partial labels. Training on their marginal likelihood collapses to single characters, so they are filled in."""
+"""Filling in partial labels. Training on their marginal likelihood would collapse to single characters."""
 
 from nncorr.runtime.engine import Engine
 from nncorr.runtime.model import Model

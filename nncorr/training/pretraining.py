@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
 from gensim.models import Word2Vec
 
 from nncorr.runtime.model import Floats, Network
@@ -25,10 +26,22 @@ def cbow(texts: Iterable[str], size: int, seed: int) -> dict[str, Floats]:
     return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
 
 
-def pretrained(network: Network, texts: Iterable[str], seed: int) -> Network:
-    """The network with CBOW vectors as the embeddings of the texts' characters."""
+def pretrained(network: Network, texts: Iterable[str], seed: int, keep: int = 0) -> Network:
+    """The network with CBOW vectors as the embeddings of the texts' characters.
+
+    The first `keep` characters are already trained. They stay, and the others' vectors are mapped into
+    their space by the linear map that fits them best.
+    """
     embeddings = network.embeddings.copy()
-    vectors = cbow(texts, embeddings.shape[1], seed)
-    for row, code in enumerate(network.alphabet.tolist(), CLASSES):
-        embeddings[row] = vectors.get(chr(code), embeddings[row])
+    size = embeddings.shape[1]
+    found = cbow(texts, size, seed)
+    characters = list(map(chr, network.alphabet.tolist()))
+    rows = CLASSES + np.flatnonzero([character in found for character in characters])
+    vectors = np.array([found[characters[row - CLASSES]] for row in rows], np.float32).reshape(-1, size)
+    old = rows < CLASSES + keep
+    if keep:
+        vectors = vectors @ np.linalg.solve(
+            vectors[old].T @ vectors[old] + np.eye(size), vectors[old].T @ embeddings[rows[old]]
+        )
+    embeddings[rows[~old]] = vectors[~old]
     return replace(network, embeddings=embeddings)

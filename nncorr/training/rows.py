@@ -28,7 +28,7 @@ def word_values(table: WordTable, codes: Codes) -> WordValues:
 
 
 class Rows:
-    """Each run of the sample is a row. One longer than `piece` is cut between words, at marks if it can be."""
+    """Each run of the sample is a row. One longer than `piece` is cut between words, best at a mark."""
 
     def __init__(
         self, sample: Sample, network: Network, scheme: str, piece: int, words: WordValues | None = None
