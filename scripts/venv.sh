@@ -28,3 +28,5 @@ if [ ! -x .venv/bin/uv ]; then
     .venv/bin/python -m pip install --quiet --disable-pip-version-check uv
 fi
 . .venv/bin/activate
+# Without bytecode, each process that imports TensorFlow spends 20 s compiling it.
+unset PYTHONDONTWRITEBYTECODE
