@@ -13,7 +13,7 @@ from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation
 from nncorr.training.sample import Example, Sample
 
 TRUSTS = (0.0, 1.0, 2.0, 4.0, 8.0)
-TEMPERATURES = (0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5)
+TEMPERATURES = (0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0)
 SURE = 1.645
 """A gain counts when it is this many standard errors: one chance in twenty of being luck."""
 
