@@ -26,7 +26,8 @@ from nncorr.training.weights import random_network
 
 SETS = ("ud_gsdsimp", "ud_gsd")
 ENCODER = "google-bert/bert-base-chinese"
-EMBEDDING_SCALE = 0.3
+EMBEDDING_SCALE = 0.7
+"""Large beside Adam's steps, so that training moves the pretrained vectors little."""
 RECIPE = replace(DEFAULT, word_dropout=0.1, base_dropout=0.3)
 LICENCE = "CC BY-SA 4.0, as it is or descends from nncorr's general model"
 

@@ -18,7 +18,7 @@ from nncorr.training.rows import Batch, Rows
 logger = logging.getLogger(__name__)
 
 _PREDICTION_BATCH = 128
-_AVERAGED_SHARE = 0.25
+_AVERAGED_SHARE = 0.6
 
 
 class Trainer:

@@ -84,18 +84,18 @@ GRU = Recipe(
 DEFAULT = Recipe(
     "default",
     scheme="bmes",
-    embedding=48,
+    embedding=64,
     tag_embedding=8,
     word_features=32,
     units=32,
-    dropout=0.25,
-    output_dropout=0.2,
+    dropout=0.4,
+    output_dropout=0.3,
     character_dropout=0.03,
-    word_dropout=0.05,
+    word_dropout=0.03,
     l2=0.0,
     batch=64,
     piece=40,
-    epochs=8,
+    epochs=7,
 )
 _CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
 CC = CrfRecipe("cc", "uid", ((("base", 0),), *_CONTEXT, *((("base", 0), *t) for t in _CONTEXT)))
