@@ -42,8 +42,8 @@ def train_crf(recipe: CrfRecipe, job: Job) -> Model:
             )
     used = weights.any(axis=1)
     used[0] = True
-    features = Features(recipe.templates, keys[used], weights[used])
-    return Model(recipe.name, recipe.scheme, features, transitions, rules=job.rules)
+    scorer = Features(recipe.templates, keys[used], weights[used])
+    return Model(recipe.name, recipe.scheme, scorer, transitions, rules=job.rules)
 
 
 class _Trainer(pycrfsuite.Trainer):
