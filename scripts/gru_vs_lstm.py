@@ -44,7 +44,7 @@ from nncorr.training.recipes import GRU
     help="A size to time, on the first corpus. Repeatable.",
 )
 @click.option("--timed-lines", type=click.IntRange(0), default=300, help="0 leaves the timing out.")
-@options.seed
+@click.option("--seed", type=click.IntRange(0), default=0)
 @options.corpus_format
 @options.encoding
 def main(

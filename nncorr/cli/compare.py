@@ -7,6 +7,9 @@ import click
 
 from nncorr.cli import options
 from nncorr.corpus.atomic import check_output
+from nncorr.experiments.quoted import BASES
+
+_CORRECTORS = ("cc", "nnc", "nnc-pre", "default")
 
 
 @click.command("compare")
@@ -21,12 +24,14 @@ from nncorr.corpus.atomic import check_output
     "bases",
     metavar="NAME",
     multiple=True,
-    help="msr-weak, msr-strong, pku-weak, pku-strong (by default, these four), or a base of fit. Repeatable.",
+    default=BASES,
+    help=f"{', '.join(BASES)} (by default, these four), or a base of fit. Repeatable.",
 )
 @click.option(
     "--recipe",
     "recipes",
-    type=click.Choice(["cc", "nnc", "nnc-pre", "default"]),
+    type=click.Choice(_CORRECTORS),
+    default=_CORRECTORS,
     multiple=True,
     help="By default, all four. Repeatable.",
 )
@@ -36,6 +41,7 @@ from nncorr.corpus.atomic import check_output
     type=click.IntRange(0, 2**30 - 1),
     metavar="N",
     multiple=True,
+    default=[0],
     help="By default, 0. Repeat it to average over seeds.",
 )
 @click.option("--curve", is_flag=True, help="Also train on 1 to 80% of the training set, for figure 5.")
@@ -68,8 +74,7 @@ def command(
 
     Trained models are cached, so an interrupted run resumes.
     """
-    from nncorr.experiments import quoted
-    from nncorr.experiments.comparison import CORRECTORS, compare
+    from nncorr.experiments.comparison import compare
     from nncorr.experiments.comparison_report import write_comparison
     from nncorr.experiments.setting import read_dataset
 
@@ -77,7 +82,7 @@ def command(
     output = output or Path(f"comparison-{dataset.name}")
     output.mkdir(parents=True, exist_ok=True)
     check_output(output / "results.json")
-    result = compare(dataset, bases or quoted.BASES, recipes or CORRECTORS, seeds or (0,), curve, jobs)
+    result = compare(dataset, bases, recipes, seeds, curve, jobs)
     text = write_comparison(result, output)
     click.echo(json.dumps(result, ensure_ascii=False) if as_json else text.rstrip())
     click.echo(f"Wrote the tables and figures to {output}", err=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nncorr.corpus.reading import count_shared
 from nncorr.corpus.splits import dev_flags
 from nncorr.errors import NncorrError
 from nncorr.evaluation.scores import Scores, score
@@ -23,7 +24,6 @@ from nncorr.training.run import require_backend
 
 Result = dict[str, Any]
 
-CORRECTORS = ("cc", "nnc", "nnc-pre", "default")
 SHARES = (1, 2, 5, 10, 20, 30, 40, 60, 80, 100)
 FIGURE_BASE = "msr-strong"
 _COMMONEST = 20
@@ -31,11 +31,11 @@ _COMMONEST = 20
 
 def compare(
     domain: Dataset,
-    bases: Sequence[str] = quoted.BASES,
-    recipes: Sequence[str] = CORRECTORS,
-    seeds: Sequence[int] = (0,),
-    curve: bool = False,
-    jobs: int | None = None,
+    bases: Sequence[str],
+    recipes: Sequence[str],
+    seeds: Sequence[int],
+    curve: bool,
+    jobs: int | None,
 ) -> Result:
     """Train what the cache lacks, and give every figure as JSON data. docs/papers.md lists its keys."""
     bases, recipes, seeds = list(dict.fromkeys(bases)), list(dict.fromkeys(recipes)), sorted(set(seeds))
@@ -72,7 +72,7 @@ def compare(
         "versions": versions(),
         "sizes": sizes,
         "dev_lines": sum(held),
-        "notes": size_notes(sizes),
+        "notes": size_notes(sizes) + _overlap_notes(domain),
         "oov_rates": _oov_rates(domain, sources),
         "bases": _base_table(domain, segmenters),
         "correctors": {
@@ -111,6 +111,12 @@ def _plan(
 
 def _corrected(plan: CorrectorTraining, domain: Dataset, base: GeneralSegmenter, known: set[str]) -> Draws:
     return draws(score(domain.test, load(plan.path).segmentations(texts_of(domain.test), base.test), known))
+
+
+def _overlap_notes(domain: Dataset) -> list[str]:
+    shared = count_shared(domain.test, domain.train)
+    note = f"{shared:,} of the test lines of {domain.name} are also in train, which flatters every corrector."
+    return [note] if shared else []
 
 
 def _source_words(base: GeneralSegmenter) -> set[str]:

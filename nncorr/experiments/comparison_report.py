@@ -72,6 +72,7 @@ def _bases(result: Result) -> str:
     columns = {
         f"{title} {label(measure)}": (result["bases"][place], result["published"]["bases"][place], measure)
         for place, title in places.items()
+        if result["bases"][place]["bases"]
         for measure in MEASURES
     }
     return _by_base("Base", columns)

@@ -112,6 +112,7 @@ def test_another_folder_has_no_published_figures_and_may_have_no_oov_word(data):
     )
     assert outcome.stdout == Path("out/results.md").read_text("utf-8")
     assert "(91.0)" not in outcome.stdout
+    assert "60 of the test lines of mine are also in train" in outcome.stdout
     result = json.loads(Path("out/results.json").read_bytes())
     assert result["correctors"]["cc"]["bases"]["jieba"]["oov_recall"] is None
 

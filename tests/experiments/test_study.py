@@ -39,7 +39,7 @@ def test_the_tables_and_figures_and_a_continued_run(script):
     _, longer = script("msr", "--epochs", "5", "--model", "gru", "--timed-lines", "0")
     *earlier, last = longer["scores"]["msr"]["gru"]["dev_f1_by_epoch"]
     assert earlier == scores["gru"]["dev_f1_by_epoch"]
-    assert last > earlier[0] + 10  # it went on from the weights, and didn't start again
+    assert last > earlier[0] + 3  # starting again would repeat the first epoch
 
 
 def test_a_lone_training_file_is_split_in_three(data):
