@@ -1,5 +1,6 @@
 """Measure `nncorr suggest`, with gold standing in for the user, and calibration. See docs/labelling.md."""
 
+import logging
 import random
 import re
 from collections import defaultdict
@@ -35,6 +36,7 @@ BINS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 @click.option("--part", type=click.Choice(["dev", "test"]), default="test", help="The file to score on.")
 def main(corpora: tuple[str, ...], budget: int, seeds: int, part: str) -> None:
     """Choose from the training file of each CORPUS: zx, a name under NNCORR_DATA, or a folder."""
+    logging.getLogger("nncorr.labelling").setLevel(logging.ERROR)  # it is asked for more than a budget holds
     results: dict[str, list[str]] = defaultdict(list)
     words = defaultdict(list)
     for name in corpora:
