@@ -31,6 +31,7 @@ from nncorr.text.segmentation import Segmentation
 from nncorr.training.recipes import DEFAULT
 
 SEEDS = (0, 1, 2)
+PEERS = ("jieba", "LTP", "pkuseg")
 LABELS = {
     "ZX": ("zx", slice(None)),
     "ZX 200": ("zx", slice(0, 200 * 11, 11)),
@@ -54,11 +55,6 @@ class Bench:
         self.work, self.data = work, Path(os.environ["NNCORR_DATA"])
         self._edition = hashlib.sha256(GENERAL_MODEL.read_bytes() + repr(DEFAULT).encode()).hexdigest()[:12]
 
-    def peers(self) -> None:
-        """The peers alone."""
-        rows = [[labels, *(f"{f1:.1f}" for f1 in self._peers(labels).values())] for labels in LABELS]
-        print_table(["Labels", *self._peers("ZX 20")], rows)
-
     def main(self) -> None:
         """The default recipe against the peers."""
         rows = []
@@ -69,9 +65,9 @@ class Bench:
                 f"**{statistics.mean(f1):.2f}** ± {statistics.stdev(f1):.2f}",
                 f"{statistics.mean(oov):.1f}",
             ]
-            theirs = [f"{figure:.1f}" for figure in self._peers(labels).values()]
+            theirs = [f"{self._peers(labels)[peer]:.1f}" for peer in PEERS]
             rows.append([labels, *theirs, *ours, f"{statistics.mean(f1) - statistics.mean(bare):+.2f}"])
-        print_table(["Labels", *self._peers("ZX 20"), "nncorr", "OOV recall", "Rules' effect"], rows)
+        print_table(["Labels", *PEERS, "nncorr", "OOV recall", "Rules' effect"], rows)
 
     def teacher(self) -> None:
         """`teach`, then `fit --silver`."""
@@ -86,7 +82,7 @@ class Bench:
 
     def ablation(self) -> None:
         """One seed of each variant."""
-        columns = ("ZX", "ZX 200", "ZX 20")
+        columns = ("ZX", "ZX 200")
         variants = ABLATIONS | {"`--raw zx/raw.txt`": {"raw": self.data / "zx" / "raw.txt"}}
         rows = [
             [name, *(f"{self._nncorr(labels, **options)['f1']:.2f}" for labels in columns)]
@@ -100,9 +96,8 @@ class Bench:
             seconds, megabytes = run_process(
                 [*NNCORR, "fit", find_corpus("zx").train, "-o", Path(folder, "zx")]
             )
-            start = time.perf_counter()
-            peers.train_pkuseg(_train("ZX"), Path(folder))
-            theirs = time.perf_counter() - start
+        (self.work / "ZX peers.json").unlink(missing_ok=True)
+        theirs = self._peers("ZX")["seconds"]
         row = [f"{seconds:.0f} s, {megabytes:,.0f} MB", f"{theirs:.0f} s", f"{seconds / theirs:.2f}"]
         print_table(["`nncorr fit`, whole process", "pkuseg's training", "Ratio"], [row])
 
@@ -115,8 +110,11 @@ class Bench:
 
             with tempfile.TemporaryDirectory() as folder:
                 ltp = peers.train_ltp(_train(labels), Path(folder))
-                pkusegs = peers.load_pkuseg(peers.train_pkuseg(_train(labels), Path(folder)))
-            return {"jieba": f1(rjieba.cut), "LTP": f1(ltp.predict), "pkuseg": max(map(f1, pkusegs))}
+                sentences, start = _train(labels), time.perf_counter()
+                trained = peers.train_pkuseg(sentences, Path(folder))
+                seconds = time.perf_counter() - start
+                best = max(map(f1, peers.load_pkuseg(trained)))
+            return {"jieba": f1(rjieba.cut), "LTP": f1(ltp.predict), "pkuseg": best, "seconds": seconds}
 
         return self._cached(f"{labels} peers", measure)
 
@@ -146,11 +144,11 @@ def _test(labels: str) -> list[Segmentation]:
     return read_corpus(find_corpus(LABELS[labels][0]).test).sentences
 
 
-PARTS = ("main", "teacher", "ablation", "time")
+PARTS = ("time", "main", "teacher", "ablation")
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, "peers"]))
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--work", type=Path, default="results/accuracy", show_default=True)
 def main(parts: tuple[str, ...], work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
