@@ -22,10 +22,10 @@ from nncorr.training.sample import Example, Sample
 from nncorr.training.weights import random_network, with_characters
 
 MIN_BATCH, BATCHES_AN_EPOCH = 16, 8
-MIN_STEPS = 40
+MIN_STEPS, MIN_STEPS_FROM_NOTHING = 40, 160
 SILVER_EPOCHS, SILVER_BATCH = 4, 128
-GOLD_AFTER_SILVER = 0.4
-"""The share of the usual epochs and rate that gold gets after silver."""
+MUCH_SILVER, GOLD_AFTER_SILVER = 3, 0.4
+"""After several times as much silver as gold, gold gets only a share of the usual epochs and rate."""
 EXTENSION = 0.25
 """The share of the usual epochs in which the dev sentences are learnt too."""
 
@@ -46,7 +46,8 @@ class Adaptation:
         self._table, self._inherited = word_table(lists), lists[LABELLED].as_dict()
         self._reader = Reader(job.rules, None)
         self._trainer = Trainer(recipe, self._network, self._transitions, job.seed)
-        self._share = GOLD_AFTER_SILVER if job.silver else 1.0
+        silver, gold = (sum(len(example.gold.text) for example in part) for part in (job.silver, job.train))
+        self._share = GOLD_AFTER_SILVER if silver > MUCH_SILVER * gold else 1.0
 
     def learn(self, examples: list[Example], description: str = "Training") -> Model:
         """From the starting weights, learn the job's silver sentences and then these."""
@@ -61,16 +62,22 @@ class Adaptation:
             silver, gold, network = self._rows(complete(sentences, model))
             self._trainer.restart(self._network, self._transitions)
             if len(silver):
-                self._trainer.averaged(
-                    silver, SILVER_EPOCHS, SILVER_BATCH, self._recipe.rate, "Learning silver"
+                self._train(
+                    silver,
+                    replace(self._recipe, epochs=SILVER_EPOCHS, batch=SILVER_BATCH),
+                    1,
+                    1,
+                    "Learning silver",
                 )
-            model = self._latest = self._train(gold, network, self._share, self._share, description)
+            self._train(gold, self._recipe, self._share, self._share, description)
+            model = self._latest = self._model(network)
         return model
 
     def extend(self, examples: list[Example]) -> Model:
         """Go on briefly from the last model, with more sentences."""
         _, gold, network = self._rows(complete(examples, self._latest))
-        return self._train(gold, network, EXTENSION, self._share / 2, "Learning the dev sentences too")
+        self._train(gold, self._recipe, EXTENSION, self._share / 2, "Learning the dev sentences too")
+        return self._model(network)
 
     def _rows(self, examples: list[Example]) -> tuple[Rows, Rows, Network]:
         """The silver rows, the gold rows, and the starting network with the word list of both."""
@@ -83,12 +90,12 @@ class Adaptation:
         gold = rows.of_sentences(len(silver), len(sample.gold))
         return rows.of_sentences(0, len(silver)), gold, replace(self._network, lists=lists)
 
-    def _train(self, rows: Rows, network: Network, length: float, pace: float, description: str) -> Model:
-        recipe = self._recipe
+    def _train(self, rows: Rows, recipe: Recipe, length: float, pace: float, description: str) -> None:
+        """`length` and `pace` scale the epochs and the rate. Few rows get smaller batches and more epochs."""
         size = min(recipe.batch, max(MIN_BATCH, len(rows) // BATCHES_AN_EPOCH))
-        epochs = max(recipe.epochs * length, MIN_STEPS * length / -(-len(rows) // size))
+        least = MIN_STEPS if self._job.init else MIN_STEPS_FROM_NOTHING
+        epochs = max(recipe.epochs * length, least * length / -(-len(rows) // size))
         self._trainer.averaged(rows, int(np.ceil(epochs)), size, recipe.rate * pace, description)
-        return self._model(network)
 
     def _model(self, network: Network) -> Model:
         network, transitions = self._trainer.tagger.extract(network)

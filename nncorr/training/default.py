@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nncorr.corpus.lines import MAX_LINE
 from nncorr.runtime.model import KEEP_BASE, Model
 from nncorr.training.adaptation import Adaptation
 from nncorr.training.job import Job, Outcome
@@ -15,6 +16,8 @@ from nncorr.training.trials import Trial, choose_temperature, choose_trust, erro
 logger = logging.getLogger(__name__)
 
 FOLDS = 5
+TINY_DEV, STRETCH = 10, 6
+"""A dev set of fewer sentences could hardly prove any gain, so its evidence is counted in short stretches."""
 
 
 def train_default(recipe: Recipe, job: Job) -> Outcome:
@@ -29,14 +32,14 @@ def train_default(recipe: Recipe, job: Job) -> Outcome:
         checked, trials = _cross_validate(adaptation, job.train)
         model = adaptation.learn(job.train)
 
-    trust = 0.0
+    trust, stretch = 0.0, STRETCH if 0 < len(job.dev) < TINY_DEV else MAX_LINE
     if checked[0].base is not None:
-        trust = choose_trust(trials)
+        trust = choose_trust(trials, stretch)
         if trust == KEEP_BASE:
             model = _without_gain(model, "the base")
     elif job.init is not None:
         start = [Trial.of(job.init, checked)]
-        if not is_gain(errors(start, 0), errors(trials, 0)):
+        if not is_gain(errors(start, 0, stretch), errors(trials, 0, stretch)):
             model, trials = _without_gain(replace(job.init, rules=job.rules), "the starting model"), start
     model = replace(model, trust=trust, temperature=choose_temperature(trials))
     return Outcome(model, checked, [answer for trial in trials for answer in trial.answers(trust)])

@@ -22,7 +22,9 @@ def cbow(texts: Iterable[str], size: int, seed: int) -> dict[str, Floats]:
         run[a:b] for text in texts for run in fold(text).split() for a, b in pieces(run, _LONGEST_SENTENCE)
     ]
     epochs = min(_MAX_EPOCHS, 1 + _CHARACTERS_TO_SEE // sum(map(len, runs)))
-    model = Word2Vec(runs, vector_size=size, window=2, min_count=1, epochs=epochs, workers=1, seed=seed)
+    # gensim reads a string as its characters, but warns if the first sentence is one.
+    sentences = [list(runs[0]), *runs[1:]]
+    model = Word2Vec(sentences, vector_size=size, window=2, min_count=1, epochs=epochs, workers=1, seed=seed)
     return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.corpus.lines import MAX_LINE
 from nncorr.runtime.decoder import make_decoder, marginals
 from nncorr.runtime.engine import Engine, decode
 from nncorr.runtime.model import KEEP_BASE, Floats, Model
@@ -38,12 +39,14 @@ class Trial(NamedTuple):
         return self.sample.decode(self.scheme, self.scores, self.transitions, trust)
 
 
-def errors(trials: Sequence[Trial], trust: float) -> NDArray[np.int64]:
-    """How many labelled gaps each sentence gets wrong. Unlike F1, this also counts partial labels."""
-    pairs = [pair for trial in trials for pair in zip(trial.sample.gold, trial.answers(trust), strict=True)]
-    return np.array(
-        [np.count_nonzero((gold.gaps != found.gaps) & (gold.gaps != UNKNOWN)) for gold, found in pairs]
-    )
+def errors(trials: Sequence[Trial], trust: float, stretch: int = MAX_LINE) -> NDArray[np.int64]:
+    """How many labelled gaps are wrong in each sentence, or each stretch of one. Partial labels count too."""
+    counts = []
+    for trial in trials:
+        for gold, found in zip(trial.sample.gold, trial.answers(trust), strict=True):
+            wrong = (gold.gaps != found.gaps) & (gold.gaps != UNKNOWN)
+            counts.append(np.add.reduceat(wrong, range(0, len(wrong), stretch), dtype=np.int64))
+    return np.concatenate(counts)
 
 
 def is_gain(before: NDArray[np.int64], after: NDArray[np.int64]) -> bool:
@@ -52,13 +55,13 @@ def is_gain(before: NDArray[np.int64], after: NDArray[np.int64]) -> bool:
     return bool(change.sum() > SURE * np.sqrt((change**2).sum()))
 
 
-def choose_trust(trials: Sequence[Trial]) -> float:
+def choose_trust(trials: Sequence[Trial], stretch: int = MAX_LINE) -> float:
     """The trust with the fewest errors among those that beat the base, or KEEP_BASE if none does.
 
     Without clear evidence for some trust, there is none: the network already weighs the base's tags.
     """
-    base = errors(trials, KEEP_BASE)
-    found = {trust: errors(trials, trust) for trust in TRUSTS}
+    base = errors(trials, KEEP_BASE, stretch)
+    found = {trust: errors(trials, trust, stretch) for trust in TRUSTS}
     better = [trust for trust in TRUSTS if is_gain(base, found[trust])]
     if not better:
         return KEEP_BASE

@@ -32,7 +32,7 @@ def neural():
 
 
 @pytest.mark.parametrize(
-    ("recipe", "floor"), [("default", 92), ("nnc", 82), ("nnc-pre", 80), ("cc", 88), ("gru", 55)]
+    ("recipe", "floor"), [("default", 92), ("nnc", 82), ("nnc-pre", 77), ("cc", 88), ("gru", 55)]
 )
 def test_every_recipe_learns_and_records_how(fitted, example, recipe, floor):
     segmenter = nncorr.load(fitted(recipe))

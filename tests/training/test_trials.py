@@ -27,6 +27,11 @@ def test_the_base_is_kept_unless_the_gain_is_more_than_luck(fixed, broken, kept)
     assert trust == (KEEP_BASE if kept else 0)
 
 
+def test_stretches_let_two_sentences_be_evidence():
+    trials = trial(*[(WRONG, RIGHT, 9)] * 2)
+    assert (choose_trust(trials), choose_trust(trials, stretch=2)) == (KEEP_BASE, 0)
+
+
 def test_a_model_that_is_right_only_when_sure_overrules_the_base_only_then():
     trials = trial(*[(WRONG, RIGHT, 9)] * 10, *[(RIGHT, WRONG, 1)] * 20)
     assert trials[0].answers(choose_trust(trials)) == [RIGHT] * 30
