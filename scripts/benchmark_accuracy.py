@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ from nncorr.text.segmentation import Segmentation
 from nncorr.training.recipes import DEFAULT
 
 SEEDS = (0, 1, 2)
+FEW = (1, 5, 20, 50)
 PEERS = ("jieba", "LTP", "pkuseg")
 LABELS = {
     "ZX": ("zx", slice(None)),
@@ -90,6 +92,28 @@ class Bench:
         ]
         print_table(["Test F1", *columns], rows)
 
+    def few(self) -> None:
+        """The gain over the base from very few labels, taken from dev: the strong base has seen train."""
+        strong = self.work / f"ZX {self._edition}.nncorr"
+        if not strong.exists():
+            nncorr.fit(_train("ZX")).save(strong)
+
+        def gain(labels: str, base: str | Path, size: int) -> Figures:
+            dev = read_corpus(find_corpus(LABELS[labels][0]).dev).sentences
+            fitted = nncorr.fit(dev[:: len(dev) // size][:size], base=base)
+            return {"gain": nncorr.evaluate(_test(labels), fitted).gain}
+
+        rows = []
+        cases = {
+            "ZX, jieba": ("ZX", "jieba"),
+            "med, jieba": ("med", "jieba"),
+            "ZX, a ZX model": ("ZX", strong),
+        }
+        for name, case in cases.items():
+            runs = [self._cached(f"{name} {self._edition} {n}", partial(gain, *case, n)) for n in FEW]
+            rows.append([name, *(f"{run['gain']:+.2f}" for run in runs)])
+        print_table(["Gain in F1 over the base, by sentences", *map(str, FEW)], rows)
+
     def time(self) -> None:
         """Training on ZX, one after the other. Never cached, and needs an idle machine."""
         with tempfile.TemporaryDirectory() as folder:
@@ -144,7 +168,7 @@ def _test(labels: str) -> list[Segmentation]:
     return read_corpus(find_corpus(LABELS[labels][0]).test).sentences
 
 
-PARTS = ("time", "main", "teacher", "ablation")
+PARTS = ("time", "main", "teacher", "few", "ablation")
 
 
 @click.command(help=__doc__)

@@ -16,6 +16,8 @@ from nncorr.training.trials import Trial, choose_temperature, choose_trust, erro
 logger = logging.getLogger(__name__)
 
 FOLDS = 5
+FEW, LEAST_TRUST = 100, 1.0
+"""With fewer sentences, a network that is barely sure is wrong about as often as the base is."""
 TINY_DEV, STRETCH = 10, 6
 """A dev set of fewer sentences could hardly prove any gain, so its evidence is counted in short stretches."""
 
@@ -34,7 +36,8 @@ def train_default(recipe: Recipe, job: Job) -> Outcome:
 
     trust, stretch = 0.0, STRETCH if 0 < len(job.dev) < TINY_DEV else MAX_LINE
     if checked[0].base is not None:
-        trust = choose_trust(trials, stretch)
+        few = len(job.silver + job.train) < FEW
+        trust = choose_trust(trials, stretch, LEAST_TRUST if few else 0)
         if trust == KEEP_BASE:
             model = _without_gain(model, "the base")
     elif job.init is not None:

@@ -55,14 +55,14 @@ def is_gain(before: NDArray[np.int64], after: NDArray[np.int64]) -> bool:
     return bool(change.sum() > SURE * np.sqrt((change**2).sum()))
 
 
-def choose_trust(trials: Sequence[Trial], stretch: int = MAX_LINE) -> float:
+def choose_trust(trials: Sequence[Trial], stretch: int = MAX_LINE, least: float = 0) -> float:
     """The trust with the fewest errors among those that beat the base, or KEEP_BASE if none does.
 
-    Without clear evidence for some trust, there is none: the network already weighs the base's tags.
+    Without clear evidence for more trust, the least serves: the network already weighs the base's tags.
     """
     base = errors(trials, KEEP_BASE, stretch)
     found = {trust: errors(trials, trust, stretch) for trust in TRUSTS}
-    better = [trust for trust in TRUSTS if is_gain(base, found[trust])]
+    better = [trust for trust in TRUSTS if trust >= least and is_gain(base, found[trust])]
     if not better:
         return KEEP_BASE
     best = min(better, key=lambda trust: found[trust].sum())

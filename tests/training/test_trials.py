@@ -27,6 +27,10 @@ def test_the_base_is_kept_unless_the_gain_is_more_than_luck(fixed, broken, kept)
     assert trust == (KEEP_BASE if kept else 0)
 
 
+def test_the_least_trust_is_a_floor():
+    assert choose_trust(trial(*[(WRONG, RIGHT, 9)] * 6), least=1) == 1
+
+
 def test_stretches_let_two_sentences_be_evidence():
     trials = trial(*[(WRONG, RIGHT, 9)] * 2)
     assert (choose_trust(trials), choose_trust(trials, stretch=2)) == (KEEP_BASE, 0)
