@@ -16,9 +16,10 @@ EPOCHS = 20
 
 
 def train_ltp(sentences: Sequence[Segmentation], folder: Path) -> Any:
-    """LTP's averaged perceptron."""
-    trainer = CWSTrainer()
-    trainer.load_train_data(str(_written(sentences, folder / "train.txt")))
+    """LTP's averaged perceptron. It keeps its best epoch, and scores far lower with nothing to judge by."""
+    trainer, train = CWSTrainer(), str(_written(sentences, folder / "train.txt"))
+    trainer.load_train_data(train)
+    trainer.load_eval_data(train)
     trainer.epoch, trainer.algorithm, trainer.verbose = EPOCHS, Algorithm("AP"), False
     with _silence():
         return trainer.train()
