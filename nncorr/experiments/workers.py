@@ -1,6 +1,7 @@
 """Training the models that the cache lacks, side by side."""
 
 import logging
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
@@ -36,6 +37,9 @@ def train_missing(trainings: Iterable[Training], description: str, jobs: int | N
         return
     jobs = min(jobs or min(joblib.cpu_count(), MOST_JOBS), len(missing))
     pool = joblib.Parallel(jobs, backend="loky", return_as="generator_unordered", batch_size=1)
-    finished = pool(joblib.delayed(training.run)() for training in missing)
-    for _ in progress(finished, description, total=len(missing), unit="model"):
-        pass
+    with warnings.catch_warnings():
+        # joblib replaces a worker that has grown, as one does by loading TensorFlow. No work is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
+        finished = pool(joblib.delayed(training.run)() for training in missing)
+        for _ in progress(finished, description, total=len(missing), unit="model"):
+            pass
