@@ -11,7 +11,7 @@ from nncorr.runtime.model_file import write_model
 from nncorr.text.segmentation import Segmentation
 from nncorr.training.crf import train_crf
 from nncorr.training.job import Job
-from nncorr.training.recipes import CrfRecipe, character_templates
+from nncorr.training.recipes import CONTEXT, CrfRecipe, character_templates
 from nncorr.training.sample import Example
 
 WEAK = CrfRecipe("weak", "bn", character_templates((-1,), (0,), (-1, 0)), "pa", iterations=3)
@@ -19,7 +19,7 @@ STRONG = CrfRecipe(
     "strong",
     "bmes",
     (
-        *character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1)),
+        *CONTEXT,
         (("class", -1), ("class", 0), ("class", 1)),
     ),
     "pa",

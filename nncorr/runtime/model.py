@@ -197,7 +197,7 @@ def _check_codes(codes: Codes, name: str) -> None:
 
 def _check_list(words: WordList, highest: int) -> None:
     _check_codes(words.codes, "characters of a word list")
-    lengths = np.diff(np.flatnonzero(words.codes == ord("\n")), prepend=-1) - 1
+    lengths = words.lengths()
     _expect(words.values.dtype == np.uint32 and words.values.shape == lengths.shape, "size of a word list")
     _expect(words.values.max(initial=0) <= highest, "value in a word list")
     _expect(lengths.sum() + len(lengths) == len(words.codes), "end of a word list")

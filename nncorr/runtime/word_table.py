@@ -31,7 +31,7 @@ class WordTable(NamedTuple):
 
 def word_table(lists: Sequence[WordList]) -> WordTable:
     """One table for several lists: list `i` gives byte `i` of a value. A lone list may use all four."""
-    lengths = np.concatenate([[], *(_lengths(words) for words in lists)]).astype(np.int64)
+    lengths = np.concatenate([[], *(words.lengths() for words in lists)]).astype(np.int64)
     shortest = int(lengths.min()) if len(lengths) else 0
     bits = max(1, int(1.25 * (lengths - shortest + 1).sum()).bit_length())
     table = WordTable(np.zeros((2**bits, 2), np.int64), 64 - bits, shortest)
@@ -72,10 +72,6 @@ def find_words(table: WordTable, codes: Codes) -> Matches:
             if entry < _PREFIX:
                 break
     return matches[:count]
-
-
-def _lengths(words: WordList) -> NDArray[np.int64]:
-    return np.diff(np.flatnonzero(words.codes == _LINE_FEED), prepend=-1) - 1
 
 
 @leaf

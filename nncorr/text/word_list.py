@@ -45,6 +45,10 @@ class WordList:
     def __len__(self) -> int:
         return len(self.values)
 
+    def lengths(self) -> NDArray[np.int64]:
+        """The length of each word."""
+        return np.diff(np.flatnonzero(self.codes == ord("\n")), prepend=-1) - 1
+
     def words(self) -> list[str]:
         """The words, in the order of their values."""
         return from_code_points(self.codes).split("\n")[:-1]

@@ -97,8 +97,8 @@ DEFAULT = Recipe(
     piece=40,
     epochs=7,
 )
-_CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
-CC = CrfRecipe("cc", "uid", ((("base", 0),), *_CONTEXT, *((("base", 0), *t) for t in _CONTEXT)))
+CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
+CC = CrfRecipe("cc", "uid", ((("base", 0),), *CONTEXT, *((("base", 0), *t) for t in CONTEXT)))
 
 RECIPES: dict[str, Recipe | CrfRecipe] = {
     recipe.name: recipe for recipe in (DEFAULT, NNC, replace(NNC, name="nnc-pre", pretrain=True), CC, GRU)
