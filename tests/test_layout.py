@@ -4,7 +4,8 @@ from pathlib import Path
 import nncorr
 
 PACKAGE = Path(nncorr.__file__).parent
-FOLDERS = "text corpus bases runtime evaluation labelling training experiments integrations cli".split()  # noqa: SIM905
+FOLDERS = ["native", "text", "corpus", "bases", "runtime", "evaluation", "labelling", "training"]
+FOLDERS += ["experiments", "integrations", "cli"]
 FOR_ALL = {"errors", "progress", "__version__"}
 
 

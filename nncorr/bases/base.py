@@ -2,8 +2,9 @@
 
 import os
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,17 +16,22 @@ from nncorr.text.segmentation import SPLIT, Lengths, Segmentation, join_lines
 Tokenizer = Callable[[str], Iterable[str]]
 
 
-class Base(Protocol):
+class Base(ABC):
     """A segmenter whose answers get corrected."""
 
     name: str
     version: str
 
+    @abstractmethod
     def lengths(self, texts: Sequence[str]) -> Lengths:
         """The lengths of tokens that cover the texts joined by line feeds."""
 
+    def cut(self, text: str) -> list[str]:
+        """Strings of those lengths, for one short text. A tool that makes them anyway saves a step here."""
+        return [text[start:end] for start, end in pairwise([0, *self.lengths((text,)).cumsum().tolist()])]
 
-class CallableBase:
+
+class CallableBase(Base):
     """Any function from a text to its words. It may drop whitespace, but may change nothing else.
 
     Threads take turns to call it, since tools such as THULAC keep each call's state in themselves.

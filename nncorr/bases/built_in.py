@@ -1,6 +1,7 @@
 """The bases that a model file can name."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -9,10 +10,11 @@ import numpy as np
 
 from nncorr.bases.base import Base, CallableBase, Tokenizer, Turns
 from nncorr.errors import NncorrError, require
+from nncorr.native.objects import lengths_of
 from nncorr.text.pieces import pieces
-from nncorr.text.segmentation import Lengths
+from nncorr.text.segmentation import NO_LENGTHS, Lengths
 
-_LONGEST_CALL = 50_000
+_USUAL_CALL, _LONGEST_CALL = 25_000, 50_000
 _LONGEST_PYTHON_CALL = 2_000
 """pkuseg and THULAC take time that grows with the square of a text's length."""
 _PKUSEG_MODEL = "spacy_ontonotes"
@@ -21,13 +23,14 @@ _LOADING = Turns()
 
 # Full-width letters, digits and signs reach a base as ASCII, so that both widths get the same boundaries.
 # Chinese punctuation is left as it is. A lone surrogate, which no base takes, becomes U+FFFD.
-_UNUSUAL = re.compile("[＂-＇＊＋－-９＜-＞＠-Ｚ＼＾-ｚ｜～\ud800-\udfff]+")
+_UNUSUAL_CHARACTER = "[＂-＇＊＋－-９＜-＞＠-Ｚ＼＾-ｚ｜～\ud800-\udfff]"
+_UNUSUAL = re.compile(f"{_UNUSUAL_CHARACTER}{_UNUSUAL_CHARACTER}*")  # searches twice as fast as with `+`
 _USUAL = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
     range(0xD800, 0xE000), 0xFFFD
 )
 
 
-class Jieba:
+class Jieba(Base):
     """jieba, through its Rust port."""
 
     name = "jieba"
@@ -39,18 +42,17 @@ class Jieba:
         self.version = f"rjieba {version('rjieba')}"
 
     def lengths(self, texts: Sequence[str]) -> Lengths:
-        text = "\n".join(texts)
-        if len(text) <= _LONGEST_CALL:
-            return self._lengths(text)
-        # A long text goes alone and in pieces, so that its words never all exist at once.
-        parts = [
-            part for text in texts for part in ("\n", *(text[a:b] for a, b in pieces(text, _LONGEST_CALL)))
-        ]
-        return np.concatenate([self._lengths(part) for part in parts[1:]])
+        # Each call takes a few whole lines, so that few words exist at once. A long line goes in pieces.
+        text, parts, start = "\n".join(texts), [NO_LENGTHS], 0
+        while start < len(text):
+            end = text.rfind("\n", start, start + _USUAL_CALL) + 1 or text.find("\n", start) + 1 or len(text)
+            lines = text[start:end]
+            parts += [lengths_of(self.cut(lines[a:b])) for a, b in pieces(lines, _LONGEST_CALL)]
+            start = end
+        return np.concatenate(parts)
 
-    def _lengths(self, text: str) -> Lengths:
-        words = self._cut(_usual(text))
-        return np.fromiter(map(len, words), np.int64, len(words))
+    def cut(self, text: str) -> list[str]:
+        return self._cut(_usual(text))
 
 
 class _PythonTool(CallableBase):
@@ -106,9 +108,8 @@ class Thulac(_PythonTool):
 BUILT_IN: dict[str, type[Base]] = {base.name: base for base in (Jieba, Pkuseg, Thulac)}
 
 
-def _usual(text: str) -> str:
-    return _UNUSUAL.sub(_translated, text)
-
-
 def _translated(match: re.Match[str]) -> str:
     return match[0].translate(_USUAL)
+
+
+_usual = functools.partial(_UNUSUAL.sub, _translated)

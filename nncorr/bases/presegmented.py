@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from nncorr.bases.base import align
+from nncorr.bases.base import Base, align
 from nncorr.corpus.formats import excerpt
 from nncorr.corpus.reading import Corpus
 from nncorr.errors import NncorrError
 from nncorr.text.segmentation import Lengths, join_lines
 
 
-class Presegmented:
+class Presegmented(Base):
     """Finds each sentence by its text, whitespace aside, so the order of the lines doesn't matter."""
 
     name = "presegmented"

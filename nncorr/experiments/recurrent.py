@@ -37,7 +37,7 @@ def train_recurrent(recipe: Recipe, job: Job, test: list[Segmentation]) -> list[
         checkpoint.read(str(folder / f"weights-{len(epochs) % 2}")).expect_partial()
     while not _finished(recipe, epochs):
         start = time.process_time()
-        trainer.epoch(run.rows)
+        trainer.epoch(run.rows, len(epochs))
         seconds = time.process_time() - start
         epoch: Epoch = {"epoch": len(epochs) + 1, "seconds": seconds, "dev_f1": trainer.f1(dev)}
         epochs.append(epoch)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.compiler import jit, leaf
+from nncorr.native.compiler import jit, leaf
 from nncorr.runtime.model import Floats
 from nncorr.runtime.user_dictionary import FORCED, HINT_UNIT, LONGEST_ENTRY
 from nncorr.runtime.word_table import Matches

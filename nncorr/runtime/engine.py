@@ -1,26 +1,29 @@
 """The path from a text to its boundaries: read it, score it, decode it."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.experimental import structref
+from numpy.typing import NDArray
 
+from nncorr.bases.base import Base
 from nncorr.corpus.word_lists import Entry
-from nncorr.runtime.compiler import bound, jit
+from nncorr.native import objects
+from nncorr.native.compiler import bound, jit
 from nncorr.runtime.crf_features import score_features
 from nncorr.runtime.decoder import Decoder, make_decoder, marginals, viterbi
+from nncorr.runtime.folding import LABELS, FoldedNetwork, fold_network
 from nncorr.runtime.model import Floats, Model, Network
-from nncorr.runtime.network_kernel import LABELS, STRETCH, FoldedNetwork, fold_network, score_labels
-from nncorr.runtime.output import separate, tokens
+from nncorr.runtime.network_kernel import STRETCH, score_labels
 from nncorr.runtime.reader import Lattice, Reader, ReaderTables, read
+from nncorr.runtime.tokens import CHARACTERS, replace_by_tokens, tokens
 from nncorr.runtime.word_table import Matches, find_words, word_table
-from nncorr.text.characters import code_bytes, code_points, from_code_points
+from nncorr.text.characters import Codes, code_points
 from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
-
-_NO_OUTPUT = bytearray()
 
 
 class Engine:
@@ -43,17 +46,17 @@ class Engine:
     def gaps(self, text: str, base: Lengths) -> Gaps:
         """The best segmentation. A network without placeholders takes all the steps in one compiled call."""
         if self._box is not None:
-            return self._segment(self._box, code_bytes(text), base, _NO_OUTPUT)
+            return self._segment(self._box, code_points(text), base)
         lattice = self.reader.lattice(text, base)
         return lattice.restore(decode(self._decoder, lattice, self.score(lattice)))
 
-    def tokens(self, text: str, base: Lengths) -> list[str]:
-        """The slices of the text that `gaps` gives. A short text gets them from the same call."""
-        if self._box is None or not 0 < len(text) < STRETCH or "\0" in text:
-            return tokens(text, self.gaps(text, base))
-        separated = bytearray(8 * len(text))
-        self._segment(self._box, code_bytes(text), base, separated)
-        return from_code_points(separated).rstrip("\0").split("\0")
+    def tokens(self, text: str, base: Base, offsets: bool = False) -> list[Any]:
+        """The slices of the text that `gaps` gives. A short text takes one call, which keeps the GIL."""
+        if self._box is None or len(text) > STRETCH:
+            return tokens(text, self.gaps(text, base.lengths((text,))), offsets)
+        holder: list[Any] = [text, base.cut(text)]
+        self._cut(self._box, id(holder), offsets)
+        return holder[0]
 
     def score(self, lattice: Lattice) -> Floats:
         """The score of each [character, label]."""
@@ -71,15 +74,15 @@ class Engine:
         gaps = decode(self._decoder, lattice, scores)
         cooled = make_decoder(model.scheme, model.transitions / model.temperature, 0)
         scores /= model.temperature
-        boundaries, tokens = marginals(cooled, scores, lattice.tags, lattice.constraints, gaps)
-        return lattice.restore(gaps), lattice.restore(boundaries), tokens
+        boundaries, words = marginals(cooled, scores, lattice.tags, lattice.constraints, gaps)
+        return lattice.restore(gaps), lattice.restore(boundaries), words
 
     def known_words(self, text: str) -> tuple[Gaps, Matches]:
         """The text's constraints, and where it has words of the user's dictionary or of a plain word list."""
         codes, _, constraints, entries = read(self.reader.tables, code_points(text), NO_LENGTHS)
         if self._network is None:
             return constraints, entries
-        listed = find_words(self._network.words, codes)
+        listed = find_words(self._network.inputs.words, codes)
         # The first list also holds strings that are known not to be words.
         return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
 
@@ -88,8 +91,15 @@ class Engine:
         self.reader = Reader(model.rules, model.idioms, entries, model.temperature, model.trust)
         self._box = None
         if self._network is not None and self.model.idioms is None:
-            self._box = _boxed((self.reader.tables, self._network, self._decoder))
-            self._segment = bound(_segment, self._box, b"", NO_LENGTHS, _NO_OUTPUT)
+            self._box = _boxed((self.reader.tables, self._network, self._decoder, CHARACTERS))
+
+    @cached_property
+    def _segment(self) -> Callable[..., Gaps]:
+        return bound(_segment, self._box, code_points(""), NO_LENGTHS)
+
+    @cached_property
+    def _cut(self) -> Callable[..., None]:
+        return bound(_cut, self._box, 0, False)
 
 
 def decode(decoder: Decoder, lattice: Lattice, scores: Floats) -> Gaps:
@@ -111,18 +121,26 @@ structref.define_proxy(_Box, _BoxType, ["parts"])
 
 
 @jit
-def _boxed(parts: tuple[ReaderTables, FoldedNetwork, Decoder]) -> Any:
+def _boxed(parts: tuple[ReaderTables, FoldedNetwork, Decoder, NDArray[np.intp]]) -> Any:
     return _Box(parts)
 
 
 @jit
-def _segment(box: Any, encoded: bytes, base: Lengths, separated: bytearray) -> Gaps:
-    text = np.frombuffer(encoded, np.uint32)
-    reader, network, decoder = box.parts
+def _segment(box: Any, text: Codes, base: Lengths) -> Gaps:
+    reader, network, decoder, _ = box.parts
     codes, tags, constraints, entries = read(reader, text, base)
     scores = np.zeros((len(codes), LABELS), np.float32)
     score_labels(network, codes, tags, scores)
-    gaps = viterbi(decoder, scores, tags, constraints, entries)
-    if len(separated):
-        separate(text, gaps, np.frombuffer(separated, np.uint32))
-    return gaps
+    return viterbi(decoder, scores, tags, constraints, entries)
+
+
+@objects.with_objects
+def _cut(box: Any, holder: int, offsets: bool) -> None:
+    """In a list of a text and its base's tokens, replace the text by its own tokens."""
+    text, words = objects.list_item(holder, 0), objects.list_item(holder, 1)
+    codes = np.empty(objects.text_length(text), np.uint32)
+    objects.made(objects.copy_code_points(text, codes.ctypes.data, len(codes), 0))
+    base = np.empty(objects.list_length(words), np.int64)
+    objects.measure(words, base)
+    gaps = _segment(box, codes, base)
+    replace_by_tokens(holder, 0, gaps, offsets, box.parts[3], np.empty((3, len(gaps)), np.int32))

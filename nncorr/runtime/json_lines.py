@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.compiler import jit
+from nncorr.native.compiler import jit
 from nncorr.runtime.model import Floats
 from nncorr.runtime.output import unit_offsets
 from nncorr.text.characters import Codes, code_points, is_space

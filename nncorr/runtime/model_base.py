@@ -18,7 +18,7 @@ OUTSIDE = ("callable", "presegmented")
 """The bases that a model file can't bring back."""
 
 
-class NoBase:
+class NoBase(Base):
     """The model reads the text alone."""
 
     name = "none"
@@ -27,8 +27,11 @@ class NoBase:
     def lengths(self, texts: Sequence[str]) -> Lengths:
         return NO_LENGTHS
 
+    def cut(self, text: str) -> list[str]:
+        return []
 
-class ModelBase:
+
+class ModelBase(Base):
     """Another nncorr model."""
 
     name = "model"
@@ -41,6 +44,9 @@ class ModelBase:
     def lengths(self, texts: Sequence[str]) -> Lengths:
         text = "\n".join(texts)
         return Segmentation(text, self._engine.gaps(text, self._base.lengths(texts))).lengths()
+
+    def cut(self, text: str) -> list[str]:
+        return self._engine.tokens(text, self._base)
 
 
 def open_base(model: Model) -> Base:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nncorr.corpus.word_lists import Entry
-from nncorr.runtime.compiler import jit
+from nncorr.native.compiler import jit
 from nncorr.runtime.placeholders import placeholders
 from nncorr.runtime.rule_kernel import apply_rules
 from nncorr.runtime.user_dictionary import Dictionary, force_entries, make_dictionary
-from nncorr.runtime.word_table import Matches, find_words, word_table
+from nncorr.runtime.word_table import Matches, by_start, find_words, word_table
 from nncorr.text.characters import CR, SPACE, Codes, code_points, fold_table, symbol_table
 from nncorr.text.labels import EDGE, NO_BASE, Tags
 from nncorr.text.rules import FORBID, FORCE, LABEL, RuleTables, constraint, rule_tables
@@ -85,8 +85,8 @@ class Reader:
 def read(reader: ReaderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Tags, Gaps, Matches]:
     """The parts of a lattice without placeholders."""
     n = len(text)
-    codes, symbols = np.empty(n, np.uint32), np.empty(n, np.uint8)
-    tags, constraints = np.empty(n, np.uint8), np.empty(n + 1, np.uint8)
+    codes, flags = np.empty(n, np.uint32), np.empty((3, n + 1), np.uint8)
+    symbols, tags, constraints = flags[0, :n], flags[1, :n], flags[2]
     starts = constraints  # borrowed, until the rules overwrite it
     for t in range(np.uint64(n)):
         codes[t], symbols[t] = reader.fold[text[t]], reader.symbols[text[t]]
@@ -103,6 +103,6 @@ def read(reader: ReaderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Ta
         tag = 2 * starts[t] + starts[t + 1] if len(lengths) else NO_BASE
         tags[t] = EDGE if FIRST_SPACE <= symbols[t] <= LAST_SPACE else tag
     apply_rules(symbols, reader.rules, constraints)
-    entries = find_words(reader.dictionary.words, codes)
+    entries = by_start(find_words(reader.dictionary.words, codes), n)
     force_entries(entries, reader.dictionary.cuts, constraints)
     return codes, tags, constraints, entries

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.compiler import jit
+from nncorr.native.compiler import jit
 from nncorr.text.characters import SYMBOLS, code_points, symbol_table
 from nncorr.text.rules import BACKWARD, EDGE, FORWARD, FREE, ROW, RULES, RuleTables, rule_tables
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from nncorr.runtime.engine import Engine
-from nncorr.runtime.output import tokens
+from nncorr.runtime.tokens import tokens
 from nncorr.text.rules import FORBID, USER
 from nncorr.text.segmentation import Gaps
 

@@ -12,6 +12,7 @@ from nncorr.bases.base import Base, CallableBase, Tokenizer, align, as_words
 from nncorr.corpus.lines import MAX_LINE
 from nncorr.corpus.word_lists import Entry, parse_entry, read_dictionary
 from nncorr.errors import NncorrError
+from nncorr.native.objects import lengths_of
 from nncorr.runtime import output
 from nncorr.runtime.batches import map_chunks
 from nncorr.runtime.engine import Engine
@@ -19,6 +20,7 @@ from nncorr.runtime.model import Floats, Model
 from nncorr.runtime.model_base import NoBase, open_base
 from nncorr.runtime.model_file import GENERAL_MODEL, read_model, write_model
 from nncorr.runtime.search import search_words
+from nncorr.runtime.tokens import tokens, tokens_by_text
 from nncorr.runtime.user_dictionary import EntryCounts, count_entries, keyed
 from nncorr.text.segmentation import NO_LENGTHS, SPLIT, Gaps, Lengths, Segmentation, join_lines, split_lines
 
@@ -58,7 +60,7 @@ class Segmenter:
     def cut(self, text: str) -> list[str]:
         """The words and each whitespace character, so that `"".join(seg.cut(text)) == text`."""
         _check_text(text)
-        return self.engine.tokens(text, self.base.lengths((text,)))
+        return self.engine.tokens(text, self.base)
 
     lcut = cut
 
@@ -72,14 +74,14 @@ class Segmenter:
         _ = self.base, self.engine  # made once, before the threads start
 
         def cut(chunk: slice) -> list[list[str]]:
-            return output.tokens_by_text(listed[chunk], self.joined_gaps(listed[chunk]))
+            return tokens_by_text(listed[chunk], self.joined_gaps(listed[chunk]))
 
         return list(chain.from_iterable(map_chunks(cut, listed, threads)))
 
     def tokenize(self, text: str, unit: str = "codepoint") -> list[tuple[str, int, int]]:
         """Each token of `cut` with its start and end, counted in `codepoint`, `utf-16` or `utf-8` units."""
-        end = 0
-        spans = [(token, end, end := end + len(token)) for token in self.cut(text)]
+        _check_text(text)
+        spans = self.engine.tokens(text, self.base, True)
         if unit == "codepoint":
             return spans
         offsets = output.unit_offsets(text, unit).tolist()
@@ -104,14 +106,14 @@ class Segmenter:
             if spaced
             else Segmentation.from_gold(words)
         )
-        found = output.tokens(base.text, self.joined_gaps([base.text], [base]))
+        found = tokens(base.text, self.joined_gaps([base.text], [base]))
         return found if spaced else " ".join(found).split()
 
     def confidence(self, text: str) -> list[tuple[str, float]]:
         """Each token of `cut` with the probability that it is a word: a boundary at each end, none inside."""
         _check_text(text)
         gaps, _, chances = self.engine.probabilities(text, self.base.lengths((text,)))
-        return list(zip(output.tokens(text, gaps), chances.tolist(), strict=True))
+        return list(zip(tokens(text, gaps), chances.tolist(), strict=True))
 
     def add_word(self, word: str, freq: int | None = None, tag: str | None = None) -> None:
         """Force a word, or a split such as `和|服务`. With a frequency it is a hint. `tag` is ignored."""
@@ -193,13 +195,13 @@ class Segmenter:
     ) -> list[tuple[Segmentation, Floats, Floats]]:
         """Each text's segmentation, each gap's probability of a boundary, and each token's confidence."""
         ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        gaps, boundaries, tokens = self.joined_probabilities(texts, bases)
+        gaps, boundaries, words = self.joined_probabilities(texts, bases)
         token = np.cumsum(gaps) - 1
         found = []
         for sentence, (start, end) in zip(split_lines(texts, gaps), pairwise(ends), strict=True):
             chances = boundaries[start:end].copy()
             chances[-1] = SPLIT
-            found.append((sentence, chances, tokens[token[start] :][: np.count_nonzero(sentence.gaps) - 1]))
+            found.append((sentence, chances, words[token[start] :][: np.count_nonzero(sentence.gaps) - 1]))
         return found
 
     def _gaps(self, text: str) -> Gaps:
@@ -207,7 +209,7 @@ class Segmenter:
         return self.engine.gaps(text, self.base.lengths((text,)))
 
     def _lengths(self, texts: Sequence[str], bases: Sequence[Segmentation] | None) -> Lengths:
-        _check_text(max(texts, key=len, default=""))
+        _check_length(lengths_of(texts).max(initial=0))
         if bases is None:
             return self.base.lengths(texts)
         if self.model.base == NoBase.name:
@@ -223,6 +225,9 @@ def _check_text(text: str) -> None:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}. For a list of texts, use cut_batch.")
     if len(text) > MAX_LINE:
-        raise NncorrError(
-            f"A text has {len(text):,} characters, and the limit is {MAX_LINE:,}. Split it first."
-        )
+        _check_length(len(text))
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_LINE:
+        raise NncorrError(f"A text has {length:,} characters, and the limit is {MAX_LINE:,}. Split it first.")

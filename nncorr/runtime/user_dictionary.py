@@ -8,7 +8,7 @@ import numpy as np
 
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
-from nncorr.runtime.compiler import jit
+from nncorr.native.compiler import jit
 from nncorr.runtime.word_table import Matches, WordTable, word_table
 from nncorr.text.characters import code_points, fold
 from nncorr.text.rules import FORBID, FORCE, USER, constraint

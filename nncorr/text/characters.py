@@ -61,15 +61,11 @@ TABLES_FILE = Path(__file__).with_name("tables.npz")
 
 def code_points(text: str) -> Codes:
     """The code points of any string, lone surrogates included."""
-    return np.frombuffer(code_bytes(text), np.uint32)
+    # Naming the codec instead would take longer than encoding a sentence.
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
 
 
-def code_bytes(text: str) -> bytes:
-    """The same as bytes. Naming the codec instead would take longer than encoding a sentence."""
-    return codecs.utf_32_le_encode(text, "surrogatepass")[0]
-
-
-def from_code_points(codes: Codes | bytearray) -> str:
+def from_code_points(codes: Codes) -> str:
     """The inverse of `code_points`."""
     return codecs.utf_32_le_decode(codes, "surrogatepass", True)[0]  # type: ignore[arg-type]
 

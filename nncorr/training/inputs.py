@@ -35,7 +35,7 @@ def choose_base(base: BaseChoice) -> Base:
         return ModelBase(base.model)
     if callable(base):
         return CallableBase(base)
-    named = {**BUILT_IN, NoBase.name: NoBase}
+    named: dict[str, type[Base]] = {**BUILT_IN, NoBase.name: NoBase}
     if base in named:
         return named[str(base)]()
     if not Path(base).exists():

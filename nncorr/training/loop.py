@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from nncorr.progress import progress
+from nncorr.runtime.folding import LABELS
 from nncorr.runtime.model import Floats, Network
-from nncorr.runtime.network_kernel import LABELS
 from nncorr.text.word_list import LENGTHS
 from nncorr.training.backend import tf
 from nncorr.training.layers.tagger import Tagger, row_lengths
@@ -31,11 +31,7 @@ class Trainer:
         self._weights = self.tagger.trainable_weights
         self._averages = [tf.Variable(weight) for weight in self._weights]
         self._rate = tf.Variable(recipe.rate)
-        optimisers = tf.keras.optimizers.legacy  # one fused op for each weight
-        if recipe.optimiser == "adam":
-            self._optimiser = optimisers.Adam(self._rate)
-        else:
-            self._optimiser = optimisers.Adagrad(self._rate, initial_accumulator_value=1e-3)
+        self._optimiser = tf.keras.optimizers.legacy.Adam(self._rate)  # one fused op for each weight
         matrix = tf.TensorSpec([None, None], tf.int32)
         words = tf.TensorSpec([None, None, LENGTHS, len(network.lists)], tf.int32)
         batch = {"ids": matrix, "tags": matrix, "words": words, "labels": matrix}
@@ -53,17 +49,23 @@ class Trainer:
         """The weights and the optimiser's state, to be written and read back."""
         return tf.train.Checkpoint(weights=list(self._weights), optimiser=self._optimiser)
 
-    def epoch(self, rows: Rows) -> float:
-        """One pass at the recipe's rate. Returns the mean loss of a row."""
-        batches = rows.shuffled(self.recipe, self.recipe.batch, self._rng)
-        return float(np.mean([self._step(batch, self.recipe.rate, 1.0) for batch in batches]))
+    def epoch(self, rows: Rows, earlier: int = 0) -> float:
+        """One pass, after so many earlier ones. Returns the mean loss of a row."""
+        recipe = self.recipe
+        batches = enumerate(
+            rows.shuffled(recipe, recipe.batch, self._rng), earlier * -(-len(rows) // recipe.batch)
+        )
+        losses = [
+            self._step(batch, recipe.rate / 2 ** (step / recipe.half_life), 1.0) for step, batch in batches
+        ]
+        return float(np.mean(losses))
 
     def until_best(self, rows: Rows, dev: Rows, on_epoch: Callable[[float], object] | None = None) -> None:
         """Train until dev F1 stops rising, and keep the best weights."""
         best, best_epoch, kept = -1.0, 0, []
         with progress(None, "Training", unit="epoch") as bar:
             for epoch in range(1, self.recipe.epochs + 1):
-                loss, f1 = self.epoch(rows), self.f1(dev)
+                loss, f1 = self.epoch(rows, epoch - 1), self.f1(dev)
                 bar.update()
                 bar.set_postfix_str(f"dev F1 {f1:.2f}", refresh=False)
                 logger.debug("Epoch %d: loss %.3f, dev F1 %.2f", epoch, loss, f1)

@@ -1,5 +1,6 @@
 """Recipes: the settings that turn one model builder and one loop into each of our models."""
 
+import math
 from dataclasses import dataclass, replace
 
 
@@ -31,8 +32,10 @@ class Recipe:
 
     margin: float = 0.0
     """The max-margin loss's cost of a wrong tag; 0 for the CRF's likelihood."""
-    optimiser: str = "adam"
     rate: float = 0.005
+    """Adam's."""
+    half_life: float = math.inf
+    """The rate halves in this many batches."""
     batch: int = 20
     piece: int = 256
     """Longer sentences train in pieces."""
@@ -75,10 +78,9 @@ GRU = Recipe(
     units=150,
     directions=1,
     placeholders=True,
-    l2=1e-4,
     margin=0.2,
-    optimiser="adagrad",
-    rate=0.04,  # Chen et al. (2015) have 0.2, at which this loop diverges
+    rate=0.003,
+    half_life=8000,
     piece=64,
 )
 DEFAULT = Recipe(

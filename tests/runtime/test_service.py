@@ -65,15 +65,16 @@ def test_an_install_with_nowhere_to_write_works(tmp_path):
         Path(nncorr.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__", "data")
     )
     # A file in the folder's place stops root too, which permissions don't.
-    blocked = package / "runtime" / "__pycache__"
-    blocked.touch()
+    for folder in ("native", "runtime"):
+        blocked = package / folder / "__pycache__"
+        blocked.touch()
     program = (
-        "import numpy as np; from nncorr.runtime import output\n"
-        "print(output.__file__, output.tokens('abc', np.array([1, 0, 1, 1], np.uint8)))"
+        "import numpy as np; from nncorr.runtime import tokens\n"
+        "print(tokens.__file__, tokens.tokens('abc', np.array([1, 0, 1, 1], np.uint8)))"
     )
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked / "cache"))
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=tmp_path, env=os.environ | places, capture_output=True, text=True
     )
-    assert (done.stdout, done.stderr) == (f"{package / 'runtime' / 'output.py'} ['ab', 'c']\n", "")
+    assert (done.stdout, done.stderr) == (f"{package / 'runtime' / 'tokens.py'} ['ab', 'c']\n", "")
     assert not list(tmp_path.rglob("*.nbi"))

@@ -54,7 +54,7 @@ def test_kernel_equals_keras(sizes):
     model.scorer.recurrent[:] /= np.sqrt(sizes["units"])  # or the GRU is chaotic, and magnifies rounding
     random = np.random.default_rng(1)
     words = ["云仓", "配送", "中心", "云", "新", "ab", "７", "，", " ", "\t"]
-    lines = [Segmentation.from_words(random.choice(words, size)) for size in (1, 2, 5, 9, 30, 30)]
+    lines = [Segmentation.from_words(random.choice(words, size)) for size in (1, 2, 5, 9, *[30] * 30)]
     engine = Engine(model)
     sample = Sample([Example(line, line) for line in lines], engine.reader)
     scores = engine.score(sample.lattice)

@@ -9,9 +9,9 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 
-def jit(function: Callable[..., Any], **options: Any) -> Any:
+def jit(function: Callable[..., Any], nogil: bool = True, **options: Any) -> Any:
     """Compile at the first call. A read-only install with no cache folder compiles in each process."""
-    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    kernel = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with contextlib.suppress(RuntimeError):
         kernel._cache = _Cache(function)
     return kernel
