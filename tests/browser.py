@@ -43,6 +43,7 @@ class Page:
         path = self.folder / "page.html"
         path.write_text(html, encoding="utf-8")
         self.driver.get(path.as_uri())
+        self.wait_for(lambda: not self.all("[aria-busy]"))
 
     def all(self, selector):
         return self.driver.find_elements("css selector", selector)

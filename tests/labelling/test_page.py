@@ -70,6 +70,14 @@ def test_progress_survives_a_reload_and_pages_do_not_mix(page):
     assert page.texts("#list .current") == ["明 天 下雪"]
 
 
+def test_progress_is_found_however_fast_the_page_loads(page):
+    page.open(weather_page())
+    page.press(Keys.ENTER)
+    for _ in range(40):
+        page.open(weather_page())
+        assert page.texts("#list .confirmed") == ["今 天 下雨"]
+
+
 def test_two_tabs_share_their_progress(page):
     page.open(weather_page())
     first = page.driver.current_window_handle
