@@ -37,7 +37,7 @@ class Adaptation:
         self._recipe, self._job = recipe, job
         rng = np.random.default_rng(job.seed)
         network, self._transitions = _start(recipe, job, rng)
-        network = _with_new_characters(network, job, rng)
+        network = _with_new_characters(network, job, recipe.spread, rng)
         lists = list(network.lists)
         lists[LABELLED] = WordList(lists[LABELLED].codes, lists[LABELLED].values | np.uint32(INHERITED))
         own = lists[LEXICON].as_dict() | dict.fromkeys(listable(job.lexicon), USER_WORD)
@@ -115,11 +115,11 @@ def _start(recipe: Recipe, job: Job, rng: np.random.Generator) -> tuple[Network,
     return replace(network, lists=tuple(lists)), transitions
 
 
-def _with_new_characters(network: Network, job: Job, rng: np.random.Generator) -> Network:
+def _with_new_characters(network: Network, job: Job, spread: float, rng: np.random.Generator) -> Network:
     """Add the job's characters that the network lacks, pretrained if there is raw text."""
     texts = [example.gold.text for example in job.silver + job.train]
     held = [example.gold.text for example in job.dev if job.learn_dev]
-    extended = with_characters(network, code_points(fold("".join(texts + held + job.raw))), rng)
+    extended = with_characters(network, code_points(fold("".join(texts + held + job.raw))), spread, rng)
     if not job.raw:
         return extended
     from nncorr.training.pretraining import pretrained

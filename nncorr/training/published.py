@@ -33,7 +33,7 @@ class PublishedRun:
         self._reader = Reader(job.rules, self.idioms)
         sample = Sample(job.silver + job.train, self._reader)
         network = with_characters(
-            network, np.append(sample.lattice.codes, code_points(fold("".join(job.raw)))), rng
+            network, np.append(sample.lattice.codes, code_points(fold("".join(job.raw)))), recipe.spread, rng
         )
         if not job.init and (recipe.pretrain or job.raw):
             from nncorr.training.pretraining import pretrained

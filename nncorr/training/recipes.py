@@ -22,6 +22,8 @@ class Recipe:
     directions: int = 2
     placeholders: bool = False
     pretrain: bool = False
+    spread: float = 1.0
+    """Random embeddings start between this and its negative."""
 
     dropout: float = 0.2
     output_dropout: float = 0.0
@@ -78,9 +80,10 @@ GRU = Recipe(
     units=150,
     directions=1,
     placeholders=True,
+    spread=0.3,
     margin=0.2,
     rate=0.003,
-    half_life=8000,
+    half_life=12_000,
     piece=64,
 )
 DEFAULT = Recipe(
@@ -90,6 +93,7 @@ DEFAULT = Recipe(
     tag_embedding=8,
     word_features=32,
     units=32,
+    spread=0.05,
     dropout=0.4,
     output_dropout=0.3,
     character_dropout=0.03,

@@ -12,8 +12,6 @@ from nncorr.text.word_list import PLACES, WordList
 from nncorr.training.channels import ATTRIBUTES
 from nncorr.training.recipes import Recipe
 
-_EMBEDDING_RANGE = 0.05
-
 
 def random_network(recipe: Recipe, rng: np.random.Generator) -> tuple[Network, Floats]:
     """A network that knows no character yet, started as Keras would start it; and its transitions."""
@@ -29,10 +27,10 @@ def random_network(recipe: Recipe, rng: np.random.Generator) -> tuple[Network, F
         window=recipe.window,
         alphabet=np.empty(0, np.uint32),
         embeddings=np.zeros((alphabet.CLASSES, recipe.embedding), np.float32),
-        tag_embeddings=_uniform(rng, _EMBEDDING_RANGE, TAGS, recipe.tag_embedding),
+        tag_embeddings=_uniform(rng, recipe.spread, TAGS, recipe.tag_embedding),
         lists=(WordList.of({}),) * len(attributes),
         attributes=attributes,
-        word_kernel=_uniform(rng, _EMBEDDING_RANGE, PLACES, attributes.shape[2], recipe.word_features),
+        word_kernel=_uniform(rng, recipe.spread, PLACES, attributes.shape[2], recipe.word_features),
         kernel=glorot(recipe.directions, inputs, 3 * units),
         recurrent=np.ascontiguousarray(orthogonal, np.float32),
         bias=np.zeros((recipe.directions, 3 * units), np.float32),
@@ -42,8 +40,8 @@ def random_network(recipe: Recipe, rng: np.random.Generator) -> tuple[Network, F
     return network, np.zeros((labels, labels), np.float32)
 
 
-def with_characters(network: Network, codes: Codes, rng: np.random.Generator) -> Network:
-    """Add the characters that the network lacks. Each starts near the embedding of its class.
+def with_characters(network: Network, codes: Codes, spread: float, rng: np.random.Generator) -> Network:
+    """Add the characters that the network lacks. Each starts within `spread` of its class's embedding.
 
     A network with word channels reads letters and digits by class alone, which carries over to unseen ones.
     """
@@ -51,7 +49,7 @@ def with_characters(network: Network, codes: Codes, rng: np.random.Generator) ->
     by_class = [alphabet.LOWER, alphabet.UPPER, alphabet.DIGIT] if network.lists else []
     new = new[~np.isin(alphabet.class_table()[new], [alphabet.EDGE, *by_class])]
     rows = network.embeddings[alphabet.class_table()[new]]
-    rows += _uniform(rng, _EMBEDDING_RANGE, *rows.shape)
+    rows += _uniform(rng, spread, *rows.shape)
     embeddings = np.vstack([network.embeddings, rows])
     return replace(network, alphabet=np.append(network.alphabet, new), embeddings=embeddings)
 
