@@ -9,22 +9,29 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 
-def jit(function: Callable[..., Any], nogil: bool = True, **options: Any) -> Any:
+def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     """Compile at the first call. A read-only install with no cache folder compiles in each process."""
-    kernel = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    kernel = _compiled(function, nogil=nogil)
     with contextlib.suppress(RuntimeError):
         kernel._cache = _Cache(function)
     return kernel
 
 
-def leaf(function: Callable[..., Any]) -> Any:
-    """`jit` for a kernel that makes no arrays. It skips counting references, which is slow."""
-    return jit(function, _nrt=False)
+def leaf(function: Callable[..., Any], nogil: bool = True) -> Any:
+    """A kernel that only kernels call, and that makes no arrays.
+
+    It skips counting references, which is slow to run, and an entry for Python, which is slow to compile.
+    """
+    return _compiled(function, nogil=nogil, _nrt=False, no_cpython_wrapper=True)
 
 
 def bound(kernel: Any, *examples: object) -> Callable[..., Any]:
     """The kernel for arguments of exactly the examples' types, called without checking them."""
     return kernel.compile(tuple(map(numba.typeof, examples)))
+
+
+def _compiled(function: Callable[..., Any], **options: bool) -> Any:
+    return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
 
 
 class _Cache(FunctionCache):

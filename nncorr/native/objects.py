@@ -11,7 +11,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from nncorr.native.compiler import jit
+from nncorr.native.compiler import jit, leaf
 
 
 def with_objects(function: Callable[..., Any]) -> Any:
@@ -21,7 +21,7 @@ def with_objects(function: Callable[..., Any]) -> Any:
 
 def leaf_with_objects(function: Callable[..., Any]) -> Any:
     """`leaf` for a kernel that keeps the GIL."""
-    return jit(function, nogil=False, _nrt=False)
+    return leaf(function, nogil=False)
 
 
 def _api(name: str, result: Any, arguments: int) -> Any:
@@ -45,7 +45,7 @@ pause_collector = _api("PyGC_Disable", types.intc, 0)
 resume_collector = _api("PyGC_Enable", types.intc, 0)
 
 
-@with_objects
+@leaf_with_objects
 def made(new: int) -> int:
     """A new object. The API gives 0 when memory has run out."""
     if not new:

@@ -75,15 +75,23 @@ def thirds(typer: Any, row: Any) -> Any:
 
 @intrinsic
 def store(typer: Any, array: Any, index: Any, vector: Any) -> Any:
-    """The inverse of `load`. Into an int16 array, the floats go rounded to the nearest whole number."""
+    """The inverse of `load`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        value = args[2]
-        if array.dtype == types.int16:
-            # Adding 1.5 * 2**23 leaves the rounded number in the low bits of the float.
-            shifted = builder.fadd(value, _FLOATS(1.5 * 2**23), flags=["contract"])
-            value = builder.trunc(builder.bitcast(shifted, _SUMS), _SHORTS)
-        builder.store(value, _address(context, builder, signature.args, args, value.type), align=2)
+        builder.store(args[2], _address(context, builder, signature.args, args, _FLOATS), align=4)
+
+    return types.void(array, index, vector), emit
+
+
+@intrinsic
+def store_rounded(typer: Any, array: Any, index: Any, vector: Any) -> Any:
+    """Store the nearest int16 numbers for `block_product`, whatever the array's type."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        # Adding 1.5 * 2**23 leaves the rounded number in the low bits of the float.
+        shifted = builder.fadd(args[2], _FLOATS(1.5 * 2**23), flags=["contract"])
+        rounded = builder.trunc(builder.bitcast(shifted, _SUMS), _SHORTS)
+        builder.store(rounded, _address(context, builder, signature.args, args, _SHORTS), align=2)
 
     return types.void(array, index, vector), emit
 
@@ -183,10 +191,10 @@ def aligned(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
 
 
 @jit
-def scratch(rows: int, columns: int, dtype: type) -> NDArray[Any]:
-    """An empty matrix that starts on a cache line."""
-    buffer: NDArray[Any] = np.empty(rows * columns + _CACHE_LINE, dtype)
-    start = -np.int64(buffer.ctypes.data) % _CACHE_LINE // buffer.itemsize
+def scratch(rows: int, columns: int) -> NDArray[np.float32]:
+    """An empty matrix of floats that starts on a cache line."""
+    buffer = np.empty(rows * columns + _CACHE_LINE, np.float32)
+    start = -np.int64(buffer.ctypes.data) % _CACHE_LINE // 4
     return buffer[start : start + rows * columns].reshape(rows, columns)
 
 

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,8 @@ from nncorr.runtime.model import Floats, Model, Network
 from nncorr.runtime.network_kernel import STRETCH, score_labels
 from nncorr.runtime.reader import Lattice, Reader, ReaderTables, read
 from nncorr.runtime.tokens import CHARACTERS, replace_by_tokens, tokens
+from nncorr.runtime.user_dictionary import apply_dictionary
 from nncorr.runtime.word_table import Matches, find_words, word_table
-from nncorr.text.characters import Codes, code_points
 from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
 
 
@@ -44,18 +44,16 @@ class Engine:
         return engine
 
     def gaps(self, text: str, base: Lengths) -> Gaps:
-        """The best segmentation. A network without placeholders takes all the steps in one compiled call."""
-        if self._box is not None:
-            return self._segment(self._box, code_points(text), base)
+        """The best segmentation."""
         lattice = self.reader.lattice(text, base)
         return lattice.restore(decode(self._decoder, lattice, self.score(lattice)))
 
     def tokens(self, text: str, base: Base, offsets: bool = False) -> list[Any]:
         """The slices of the text that `gaps` gives. A short text takes one call, which keeps the GIL."""
-        if self._box is None or len(text) > STRETCH:
+        if len(text) > STRETCH or self._cut is None:
             return tokens(text, self.gaps(text, base.lengths((text,))), offsets)
         holder: list[Any] = [text, base.cut(text)]
-        self._cut(self._box, id(holder), offsets)
+        self._cut(id(holder), offsets)
         return holder[0]
 
     def score(self, lattice: Lattice) -> Floats:
@@ -79,7 +77,7 @@ class Engine:
 
     def known_words(self, text: str) -> tuple[Gaps, Matches]:
         """The text's constraints, and where it has words of the user's dictionary or of a plain word list."""
-        codes, _, constraints, entries = read(self.reader.tables, code_points(text), NO_LENGTHS)
+        codes, _, constraints, entries = self.reader.parts(text, NO_LENGTHS)
         if self._network is None:
             return constraints, entries
         listed = find_words(self._network.inputs.words, codes)
@@ -89,17 +87,15 @@ class Engine:
     def _use(self, entries: Mapping[str, Entry]) -> None:
         model = self.model
         self.reader = Reader(model.rules, model.idioms, entries, model.temperature, model.trust)
-        self._box = None
-        if self._network is not None and self.model.idioms is None:
-            self._box = _boxed((self.reader.tables, self._network, self._decoder, CHARACTERS))
+        vars(self).pop("_cut", None)
 
     @cached_property
-    def _segment(self) -> Callable[..., Gaps]:
-        return bound(_segment, self._box, code_points(""), NO_LENGTHS)
-
-    @cached_property
-    def _cut(self) -> Callable[..., None]:
-        return bound(_cut, self._box, 0, False)
+    def _cut(self) -> Callable[[int, bool], None] | None:
+        """Compiled at first use. A CRF, or a network with placeholders, has none."""
+        if self._network is None or self.model.idioms is not None:
+            return None
+        box = _boxed((self.reader.tables, self._network, self._decoder, CHARACTERS))
+        return partial(bound(_cut, box, 0, False), box)
 
 
 def decode(decoder: Decoder, lattice: Lattice, scores: Floats) -> Gaps:
@@ -125,22 +121,18 @@ def _boxed(parts: tuple[ReaderTables, FoldedNetwork, Decoder, NDArray[np.intp]])
     return _Box(parts)
 
 
-@jit
-def _segment(box: Any, text: Codes, base: Lengths) -> Gaps:
-    reader, network, decoder, _ = box.parts
-    codes, tags, constraints, entries = read(reader, text, base)
-    scores = np.zeros((len(codes), LABELS), np.float32)
-    score_labels(network, codes, tags, scores)
-    return viterbi(decoder, scores, tags, constraints, entries)
-
-
 @objects.with_objects
 def _cut(box: Any, holder: int, offsets: bool) -> None:
     """In a list of a text and its base's tokens, replace the text by its own tokens."""
     text, words = objects.list_item(holder, 0), objects.list_item(holder, 1)
-    codes = np.empty(objects.text_length(text), np.uint32)
-    objects.made(objects.copy_code_points(text, codes.ctypes.data, len(codes), 0))
+    points = np.empty(objects.text_length(text), np.uint32)
+    objects.made(objects.copy_code_points(text, points.ctypes.data, len(points), 0))
     base = np.empty(objects.list_length(words), np.int64)
     objects.measure(words, base)
-    gaps = _segment(box, codes, base)
-    replace_by_tokens(holder, 0, gaps, offsets, box.parts[3], np.empty((3, len(gaps)), np.int32))
+    reader, network, decoder, characters = box.parts
+    codes, tags, constraints = read(reader, points, base)
+    entries = apply_dictionary(reader.dictionary, codes, constraints)
+    scores = np.zeros((len(codes), LABELS), np.float32)
+    score_labels(network, codes, tags, scores)
+    gaps = viterbi(decoder, scores, tags, constraints, entries)
+    replace_by_tokens(holder, 0, gaps, offsets, characters, np.empty((3, len(gaps)), np.int32))

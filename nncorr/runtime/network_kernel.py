@@ -14,11 +14,12 @@ from nncorr.native.vectors import (
     scratch,
     spread,
     store,
+    store_rounded,
     store_totals,
     tanh,
     thirds,
 )
-from nncorr.runtime.folding import STATE_SCALE, FoldedNetwork, Inputs, Shorts, Weights
+from nncorr.runtime.folding import STATE_SCALE, FoldedNetwork, Inputs, Weights
 from nncorr.runtime.model import Floats
 from nncorr.runtime.word_table import Matches, find_words
 from nncorr.text import alphabet, labels
@@ -34,6 +35,9 @@ Picks = NDArray[np.int32]
 
 _COVERS = sum(range(SHORTEST, LONGEST + 1))
 """The most words of one list that can cover a character."""
+_HELD = 4
+_STATE, _RESET_STATE, _UPDATE, _CANDIDATE = range(_HELD)
+"""What is held between the halves of a step. The first two are in fixed point."""
 _AHEAD, _FETCHED = 3, 3
 """So many steps ahead, so many rows of characters are called into the cache."""
 
@@ -45,7 +49,8 @@ def score_labels(network: FoldedNetwork, codes: Codes, tags: Tags, scores: Float
     size, columns = len(codes), weights.output.shape[1]
     room = min(size, STRETCH + 2 * MARGIN)
     picks = np.empty((2 + _FETCHED + inputs.width + _COVERS * inputs.lists, room), np.int32)
-    states, fixed = scratch(room + 4, columns, np.float32), scratch(2, columns, np.int16)
+    floats = scratch(_HELD + room + 2, columns)
+    held, states = floats[:_HELD], floats[_HELD:]
     picked = reach = end = 0
     while end < size:
         start = end
@@ -62,7 +67,7 @@ def score_labels(network: FoldedNetwork, codes: Codes, tags: Tags, scores: Float
                 reach = max(reach, high)
                 _pick_windows(inputs, codes[low:reach], tags[low:reach], picks)
                 _pick_words(inputs, find_words(inputs.words, codes[low:reach]), picks)
-            _recur(weights, picks, low - picked, high - low, states, fixed)
+            _recur(weights, picks, low - picked, high - low, states, held)
             _emit(weights.output, weights.output_bias, states[first - low + 1 :], scores[first:last])
         end += 1
 
@@ -100,16 +105,15 @@ def _pick_words(inputs: Inputs, matches: Matches, picks: Picks) -> None:
 
 
 @leaf
-def _recur(weights: Weights, picks: Picks, start: int, length: int, states: Floats, fixed: Shorts) -> None:
+def _recur(weights: Weights, picks: Picks, start: int, length: int, states: Floats, held: Floats) -> None:
     """Run the GRU from `picks[:, start]` on. `states[t + 1]` is the state at its character t.
 
-    `fixed` holds the last state, and the state times the reset gate. The last two rows of `states` hold the
-    other gates between a step's halves. The directions take turns, so that the processor works on one while
-    it waits for the other. Rows are summed here too, where the wait for them overlaps the arithmetic.
+    The directions take turns, so that the processor works on one while it waits for the other. Rows are
+    summed here too, where the wait for them overlaps the arithmetic.
     """
     rows, row_unit, recurrent, recurrent_unit, _, _ = weights
     directions, vectors = recurrent.shape[:2]
-    units, spare = vectors * LANES, len(states) - 2
+    units = vectors * LANES
     half, to_fixed = spread(0.5), spread(STATE_SCALE)
     scale, row_scale = spread(recurrent_unit), spread(row_unit)
     for column in range(0, directions * units, LANES):
@@ -128,13 +132,13 @@ def _recur(weights: Weights, picks: Picks, start: int, length: int, states: Floa
                 update, reset, candidate = thirds(sums)
                 update, reset = update * row_scale, reset * row_scale
                 for k in range(known):
-                    source = 0, own + k * LANES
-                    reset += scale * block_product(fixed, source, recurrent, (direction, vector, 1, k, 0))
-                    update += scale * block_product(fixed, source, recurrent, (direction, vector, 0, k, 0))
+                    source = _STATE, own + k * LANES
+                    reset += scale * block_product(held, source, recurrent, (direction, vector, 1, k, 0))
+                    update += scale * block_product(held, source, recurrent, (direction, vector, 0, k, 0))
                 before = load(states, (t + 2 * direction, column)) * to_fixed
-                store(fixed, (1, column), (half + half * tanh(reset)) * before)
-                store(states, (spare, column), half + half * tanh(update))
-                store(states, (spare + 1, column), candidate * row_scale)
+                store_rounded(held, (_RESET_STATE, column), (half + half * tanh(reset)) * before)
+                store(held, (_UPDATE, column), half + half * tanh(update))
+                store(held, (_CANDIDATE, column), candidate * row_scale)
         later = min(step + _AHEAD, length - 1)
         for direction in range(directions):
             t, own = length - 1 - step if direction else step, direction * units
@@ -144,15 +148,15 @@ def _recur(weights: Weights, picks: Picks, start: int, length: int, states: Floa
                 for pick in range(2, 2 + _FETCHED):
                     for line in range(0, ROW, LANES):
                         prefetch(rows, (picks[pick, coming], 3 * column + line))
-                candidate = load(states, (spare + 1, column))
+                candidate = load(held, (_CANDIDATE, column))
                 for k in range(known):
-                    source = 1, own + k * LANES
-                    candidate += scale * block_product(fixed, source, recurrent, (direction, vector, 2, k, 0))
+                    source = _RESET_STATE, own + k * LANES
+                    candidate += scale * block_product(held, source, recurrent, (direction, vector, 2, k, 0))
                 candidate = tanh(candidate)
                 before = load(states, (t + 2 * direction, column))
-                state = candidate + load(states, (spare, column)) * (before - candidate)
+                state = candidate + load(held, (_UPDATE, column)) * (before - candidate)
                 store(states, (t + 1, column), state)
-                store(fixed, (0, column), state * to_fixed)
+                store_rounded(held, (_STATE, column), state * to_fixed)
 
 
 @leaf

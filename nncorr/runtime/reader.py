@@ -11,8 +11,8 @@ from nncorr.corpus.word_lists import Entry
 from nncorr.native.compiler import jit
 from nncorr.runtime.placeholders import placeholders
 from nncorr.runtime.rule_kernel import apply_rules
-from nncorr.runtime.user_dictionary import Dictionary, force_entries, make_dictionary
-from nncorr.runtime.word_table import Matches, by_start, find_words, word_table
+from nncorr.runtime.user_dictionary import Dictionary, apply_dictionary, make_dictionary
+from nncorr.runtime.word_table import Matches, word_table
 from nncorr.text.characters import CR, SPACE, Codes, code_points, fold_table, symbol_table
 from nncorr.text.labels import EDGE, NO_BASE, Tags
 from nncorr.text.rules import FORBID, FORCE, LABEL, RuleTables, constraint, rule_tables
@@ -21,6 +21,7 @@ from nncorr.text.word_list import WordList
 
 FIRST_SPACE, LAST_SPACE = ord(CR), ord(SPACE)
 _KNOWN = np.array([constraint(LABEL, FORBID), constraint(LABEL, FORCE), 0], np.uint8)
+_NO_MATCHES = np.empty((0, 3), np.int64)
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,18 @@ class Reader:
         self.tables = ReaderTables(fold_table(), symbol_table(), rule_tables(rules), dictionary)
         self._idioms = None if idioms is None else word_table([idioms])
 
+    def parts(self, text: str, base: Lengths) -> tuple[Codes, Tags, Gaps, Matches]:
+        """The parts of a lattice without placeholders. Only a dictionary's user waits for its compilation."""
+        codes, tags, constraints = read(self.tables, code_points(text), base)
+        dictionary = self.tables.dictionary
+        entries = (
+            apply_dictionary(dictionary, codes, constraints) if dictionary.words.shortest else _NO_MATCHES
+        )
+        return codes, tags, constraints, entries
+
     def lattice(self, text: str, base: Lengths, known: Gaps | None = None) -> Lattice:
         """`base` is empty if there is none. Gaps that `known` labels are fixed, unless a rule objects."""
-        codes, tags, constraints, entries = read(self.tables, code_points(text), base)
+        codes, tags, constraints, entries = self.parts(text, base)
         if known is not None:
             constraints = np.maximum(constraints, _KNOWN[known])
         if self._idioms is None:
@@ -82,8 +92,8 @@ class Reader:
 
 
 @jit
-def read(reader: ReaderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Tags, Gaps, Matches]:
-    """The parts of a lattice without placeholders."""
+def read(reader: ReaderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Tags, Gaps]:
+    """The folded characters, the base's tags and the rules' constraints."""
     n = len(text)
     codes, flags = np.empty(n, np.uint32), np.empty((3, n + 1), np.uint8)
     symbols, tags, constraints = flags[0, :n], flags[1, :n], flags[2]
@@ -103,6 +113,4 @@ def read(reader: ReaderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Ta
         tag = 2 * starts[t] + starts[t + 1] if len(lengths) else NO_BASE
         tags[t] = EDGE if FIRST_SPACE <= symbols[t] <= LAST_SPACE else tag
     apply_rules(symbols, reader.rules, constraints)
-    entries = by_start(find_words(reader.dictionary.words, codes), n)
-    force_entries(entries, reader.dictionary.cuts, constraints)
-    return codes, tags, constraints, entries
+    return codes, tags, constraints

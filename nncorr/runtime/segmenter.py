@@ -66,7 +66,7 @@ class Segmenter:
 
     def __call__(self, text: str) -> list[str]:
         """The words without whitespace: a tokenizer for scikit-learn."""
-        return output.spaced_lines(text, self._gaps(text)).split()
+        return " ".join(self.cut(text)).split()
 
     def cut_batch(self, texts: Iterable[str], threads: int = 1) -> list[list[str]]:
         """`cut` for each text, faster. A text's result doesn't depend on its neighbours."""
@@ -89,7 +89,8 @@ class Segmenter:
 
     def cut_for_search(self, text: str) -> list[str]:
         """As in jieba: each long word comes after the known words of two or three characters inside it."""
-        return search_words(self.engine, text, self._gaps(text))
+        _check_text(text)
+        return search_words(self.engine, text, self.engine.gaps(text, self.base.lengths((text,))))
 
     lcut_for_search = cut_for_search
 
@@ -203,10 +204,6 @@ class Segmenter:
             chances[-1] = SPLIT
             found.append((sentence, chances, words[token[start] :][: np.count_nonzero(sentence.gaps) - 1]))
         return found
-
-    def _gaps(self, text: str) -> Gaps:
-        _check_text(text)
-        return self.engine.gaps(text, self.base.lengths((text,)))
 
     def _lengths(self, texts: Sequence[str], bases: Sequence[Segmentation] | None) -> Lengths:
         _check_length(lengths_of(texts).max(initial=0))

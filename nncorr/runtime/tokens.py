@@ -61,7 +61,7 @@ def replace_by_tokens(
     objects.put_in_list(texts, place, found)
 
 
-@with_objects
+@leaf_with_objects
 def _with_offsets(token: int, start: int, end: int) -> int:
     triple = made(objects.new_tuple(3))
     objects.hide_from_collector(triple)  # it can be in no cycle

@@ -9,8 +9,8 @@ import numpy as np
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
 from nncorr.native.compiler import jit
-from nncorr.runtime.word_table import Matches, WordTable, word_table
-from nncorr.text.characters import code_points, fold
+from nncorr.runtime.word_table import Matches, WordTable, by_start, find_words, word_table
+from nncorr.text.characters import Codes, code_points, fold
 from nncorr.text.rules import FORBID, FORCE, USER, constraint
 from nncorr.text.segmentation import Gaps
 from nncorr.text.word_list import WordList
@@ -88,6 +88,14 @@ def make_dictionary(entries: Mapping[str, Entry], temperature: float = 1.0, trus
     listed = frequencies != 0
     words = WordList(code_points("\n".join([*compress(entries, listed.tolist()), ""])), values[listed])
     return Dictionary(word_table([words]), np.array(rows))
+
+
+@jit
+def apply_dictionary(dictionary: Dictionary, codes: Codes, constraints: Gaps) -> Matches:
+    """Add the forced entries to the constraints. Returns all entries in the text, for the decoder."""
+    matches = find_words(dictionary.words, codes)
+    force_entries(matches, dictionary.cuts, constraints)
+    return by_start(matches, len(codes))
 
 
 @jit

@@ -58,7 +58,7 @@ def find_words(table: WordTable, codes: Codes) -> Matches:
         return np.empty((0, 3), np.int64)
     size = len(codes)
     candidates = np.empty((min(size, _BLOCK), 2), np.int64)  # start, key
-    matches, found = np.empty((2 * len(candidates), 3), np.int64), 0
+    matches, found = np.empty((2 * len(candidates), 3), np.int64), np.int64(0)
     for first in range(0, size, _BLOCK):
         count, length = min(size - first, _BLOCK), 0
         for number in range(count):
@@ -79,7 +79,9 @@ def by_start(matches: Matches, size: int) -> Matches:
     """The matches in a text of this size, by start and then by length."""
     if not len(matches):
         return matches
-    places, ordered = np.zeros(size + 1, np.int32), np.empty_like(matches)
+    places, ordered = np.empty(size + 1, np.uint32), np.empty((len(matches), 3), np.int64)
+    for start in range(size + 1):
+        places[start] = 0
     for match in range(len(matches)):
         places[matches[match, 0] + 1] += 1
     for start in range(size):
@@ -138,7 +140,7 @@ def _slot(slots: NDArray[np.int64], shift: int, key: int) -> int:
     return slot
 
 
-@leaf
+@jit
 def _insert(table: WordTable, codes: Codes, values: NDArray[np.uint32]) -> None:
     slots, seen, shift, shortest = table
     key = length = word = 0

@@ -93,7 +93,7 @@ def test_equals_the_runtime(ask, build, cases, kind):
     rng = random.Random(0)
     rows = [rng.choices(PIECES, k=rng.randrange(25)) for _ in range(600)]
     rows += [[text] for text in encodable(cases)]
-    # The runtime rounds its recurrent weights, so among these thousands of gaps one near tie may differ.
+    # The runtime rounds its weights, so among these thousands of gaps one near tie may differ.
     assert_equal(ask, *build(kind), list(map(Segmentation.from_words, rows)), near_ties=1)
 
 
