@@ -14,7 +14,7 @@ from nncorr.native.objects import lengths_of
 from nncorr.text.pieces import pieces
 from nncorr.text.segmentation import NO_LENGTHS, Lengths
 
-_USUAL_CALL, _LONGEST_CALL = 25_000, 50_000
+_USUAL_CALL, _LONGEST_CALL = 8_000, 50_000
 _LONGEST_PYTHON_CALL = 2_000
 """pkuseg and THULAC take time that grows with the square of a text's length."""
 _PKUSEG_MODEL = "spacy_ontonotes"
