@@ -1,8 +1,7 @@
 """Vectors of 32 floats as Numba values, so that kernels say what stays in registers.
 
 LLVM lowers them to whatever the processor has: two AVX-512 registers, four of AVX2, eight of NEON.
-A row is three times as many int16 numbers.
-An index is a tuple, and is neither checked nor wrapped.
+A row is three times as many int16 numbers. An index is a tuple, and is neither checked nor wrapped.
 """
 
 import functools
@@ -22,6 +21,7 @@ from nncorr.native.compiler import jit
 LANES = 32
 ROW = 3 * LANES
 GROUP = 4
+"""How many numbers one load spreads over the lanes in `block_product`."""
 _CACHE_LINE = 64
 _I16, _I32, _F32 = ir.IntType(16), ir.IntType(32), ir.FloatType()
 _FLOATS, _SUMS = ir.VectorType(_F32, LANES), ir.VectorType(_I32, LANES)

@@ -18,7 +18,7 @@ VALUE = 2**32 - 1
 _PREFIX = 2**32
 _LINE_FEED = 10
 _BLOCK = 1024
-_HINT_BITS = 2
+_SEEN_BITS = 2
 """`WordTable.seen` has 2 to this power bits for each slot."""
 
 
@@ -40,7 +40,7 @@ def word_table(lists: Sequence[WordList]) -> WordTable:
     bits = max(1, int(1.25 * (lengths - shortest + 1).sum()).bit_length())
     # Unlike `zeros`, `full` asks Linux for huge pages, which make random lookups faster.
     slots = np.full((2**bits, 2), 0, np.int64)
-    table = WordTable(slots, np.zeros(2 ** (bits + _HINT_BITS) // 8, np.uint8), 64 - bits, shortest)
+    table = WordTable(slots, np.zeros(2 ** (bits + _SEEN_BITS) // 8, np.uint8), 64 - bits, shortest)
     for number, words in enumerate(lists):
         _insert(table, np.array(words.codes), words.values << np.uint32(8 * number))
     return table
@@ -102,7 +102,7 @@ def _grow(table: WordTable, codes: Codes, length: int, candidates: NDArray[np.in
         start = candidates[number, 0]
         key = (candidates[number, 1] + codes[np.uint64(start + length - 1)] + 1) * HASH_FACTOR
         candidates[np.uint64(kept), 0], candidates[np.uint64(kept), 1] = start, key
-        bit = (key >> table.shift - _HINT_BITS) & (8 * len(table.seen) - 1)
+        bit = (key >> table.shift - _SEEN_BITS) & (8 * len(table.seen) - 1)
         kept += 1 if length < table.shortest else table.seen[np.uint64(bit >> 3)] >> (bit & 7) & 1
     return kept
 
@@ -154,7 +154,7 @@ def _insert(table: WordTable, codes: Codes, values: NDArray[np.uint32]) -> None:
         if length >= shortest:
             slot = _slot(slots, shift, key)
             slots[slot, 0] = key
-            bit = (key >> shift - _HINT_BITS) & (8 * len(seen) - 1)
+            bit = (key >> shift - _SEEN_BITS) & (8 * len(seen) - 1)
             seen[bit >> 3] |= 1 << (bit & 7)
             slots[slot, 1] |= values[word] if codes[position + 1] == _LINE_FEED else _PREFIX
 

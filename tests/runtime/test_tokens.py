@@ -30,6 +30,7 @@ def test_nothing_is_leaked_or_freed_twice(call, general, copies):
         for _ in range(200):
             call(text)
         gc.collect()
+        sys._clear_type_cache()  # it keeps names that NumPy makes anew in each call
         return sys.getallocatedblocks(), sys.getrefcount(text), sys.getrefcount(shared)
 
     (blocks, *references), (later_blocks, *later_references) = counts(), counts()
