@@ -221,8 +221,7 @@ class Segmenter:
 def _check_text(text: str) -> None:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}. For a list of texts, use cut_batch.")
-    if len(text) > MAX_LINE:
-        _check_length(len(text))
+    _check_length(len(text))
 
 
 def _check_length(length: int) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
 from nncorr.native.compiler import jit
+from nncorr.native.objects import lengths_of
 from nncorr.runtime.word_table import Matches, WordTable, by_start, find_words, word_table
 from nncorr.text.characters import Codes, code_points, fold
 from nncorr.text.rules import FORBID, FORCE, USER, constraint
@@ -74,7 +75,7 @@ def make_dictionary(entries: Mapping[str, Entry], temperature: float = 1.0, trus
     for its `trust` in the base at each gap inside the word.
     """
     frequencies = np.array([entry.frequency for entry in entries.values()], np.float64)  # None becomes NaN
-    lengths = np.fromiter(map(len, entries), np.int64, len(entries))
+    lengths = lengths_of(entries)
     strengths = _HINT_BASE + _HINT_PER_DECADE * np.log10(frequencies.clip(1, _HIGHEST_FREQUENCY))
     sizes = np.maximum(lengths - 1.25, 0.25)  # short words often occur by accident, so they get less
     bonuses = (temperature * strengths * sizes + trust * (lengths - 1)) / HINT_UNIT
