@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from nncorr.evaluation.result import Evaluation
     from nncorr.labelling.suggest import suggest
     from nncorr.runtime.segmenter import Segmenter, load
-    from nncorr.training.export.publish import export
+    from nncorr.serving.export import export
+    from nncorr.teacher.teach import teach
     from nncorr.training.fit import fit
-    from nncorr.training.teach import teach
 
 __all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "export", "fit", "load", "suggest", "teach"]
 __version__ = "0.1.0"
@@ -22,11 +22,11 @@ _HOMES = {
     "Evaluation": "evaluation.result",
     "Segmenter": "runtime.segmenter",
     "evaluate": "evaluation.evaluate",
-    "export": "training.export.publish",
+    "export": "serving.export",
     "fit": "training.fit",
     "load": "runtime.segmenter",
     "suggest": "labelling.suggest",
-    "teach": "training.teach",
+    "teach": "teacher.teach",
 }
 
 

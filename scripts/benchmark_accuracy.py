@@ -24,9 +24,9 @@ import rjieba
 from measuring import NNCORR, print_table, run_process
 
 import nncorr
-from nncorr.corpus.atomic import write_text
-from nncorr.corpus.named import find_corpus
 from nncorr.corpus.reading import read_corpus
+from nncorr.corpus.registry import find_corpus
+from nncorr.files.atomic import write_text
 from nncorr.runtime.model_file import GENERAL_MODEL
 from nncorr.text.segmentation import Segmentation
 from nncorr.training.recipes import DEFAULT

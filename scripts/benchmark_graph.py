@@ -12,13 +12,13 @@ import numpy as np
 
 import nncorr
 from nncorr.corpus.reading import read_corpus
-from nncorr.runtime.model_base import base_segmentations
-from nncorr.runtime.word_table import word_table
-from nncorr.text import alphabet, labels
-from nncorr.training.backend import tf
-from nncorr.training.export.chain import input_names
-from nncorr.training.layers.tagger import Tagger
-from nncorr.training.rows import word_values
+from nncorr.kernels.word_table import word_table
+from nncorr.layers.backend import tf
+from nncorr.layers.tagger import Tagger
+from nncorr.runtime.open_base import base_segmentations
+from nncorr.serving.chain import input_names
+from nncorr.text import char_classes, labels
+from nncorr.training.data.batches import word_values
 
 BATCHES = {1: 24, 32: 6, 256: 3}
 """How many batches of each size are timed."""
@@ -69,16 +69,16 @@ def request(segmenter: nncorr.Segmenter, texts: list[str]) -> dict[str, tf.Tenso
 def keras_reader(segmenter: nncorr.Segmenter) -> Callable[[list[str]], dict[str, tf.Tensor]]:
     """A function from texts to the Keras model's inputs, padded to the longest."""
     network = segmenter.model.scorer
-    ids, words = alphabet.id_table(network.alphabet), word_table(network.lists)
+    ids, words = char_classes.id_table(network.alphabet), word_table(network.lists)
 
     def padded(rows: list[np.ndarray], value: int) -> tf.Tensor:
         return tf.constant(tf.keras.utils.pad_sequences(rows, padding="post", value=value))
 
     def read(texts: list[str]) -> dict[str, tf.Tensor]:
-        rows = [segmenter.engine.reader.lattice(text, segmenter.base.lengths([text])) for text in texts]
+        rows = [segmenter.engine.encoder.encode(text, segmenter.base.lengths([text])) for text in texts]
         return {
-            "ids": padded([ids[row.codes] for row in rows], alphabet.EDGE),
-            "tags": padded([row.tags for row in rows], labels.EDGE),
+            "ids": padded([ids[row.codes] for row in rows], char_classes.PAD_ID),
+            "tags": padded([row.tags for row in rows], labels.PAD_TAG),
             "words": padded([word_values(words, row.codes)[..., : len(network.lists)] for row in rows], 0),
         }
 

@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame, SparkSession, functions
 
 import nncorr
 from nncorr.cli import options
-from nncorr.corpus.lines import read_lines
+from nncorr.files.lines import read_lines
 from nncorr.integrations.spark import cut_udf
 
 ROUNDS = 3

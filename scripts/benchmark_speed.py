@@ -24,8 +24,8 @@ import rjieba
 from measuring import NNCORR, print_table, run_process
 
 import nncorr
-from nncorr.corpus.named import find_corpus
 from nncorr.corpus.reading import read_corpus
+from nncorr.corpus.registry import find_corpus
 
 ROUNDS = 7
 CHARACTERS = 200_000

@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from nncorr.text import characters as c
-from nncorr.text.rules import BACKWARD, FORWARD, PATTERNS, ROW
+from nncorr.text.rules import BACKWARD, FORWARD, PATTERNS, STATE_SIZE
 
 
 def main() -> None:
@@ -38,16 +38,16 @@ def build_symbols() -> NDArray[np.uint8]:
 def build_automata() -> NDArray[np.uint32]:
     """The table that `rules.RuleTables` describes."""
     table = _add_backward(_forward())
-    table[:, : c.SYMBOLS] *= ROW
+    table[:, : c.SYMBOLS] *= STATE_SIZE
     return table.ravel()
 
 
 def _forward() -> NDArray[np.uint32]:
     """The rows of every pattern's automaton. States are still row numbers."""
     machines = [interegular.parse_pattern(pattern.expression).to_fsm().reduce() for pattern in PATTERNS]
-    first = FORWARD // ROW
+    first = FORWARD // STATE_SIZE
     states = [(p, machine.initial) for p, machine in enumerate(machines)]
-    rows = [[0] * ROW] * first
+    rows = [[0] * STATE_SIZE] * first
     for p, state in states:  # The list grows, in an order that doesn't depend on the library's numbering.
         machine, row = machines[p], []
         live = {target for target in set(machine.map[state].values()) if machine.islive(target)}
@@ -64,7 +64,7 @@ def _add_backward(forward: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """A backward state is the set of forward states from which some prefix of the rest is accepted."""
     accepting = forward[:, c.SYMBOLS] > 0
     sets, rows = [accepting], []
-    numbers = {accepting.tobytes(): BACKWARD // ROW}
+    numbers = {accepting.tobytes(): BACKWARD // STATE_SIZE}
     for hopeful in sets:
         row = []
         for before in hopeful[forward[:, : c.SYMBOLS].T] | accepting:
@@ -72,9 +72,9 @@ def _add_backward(forward: NDArray[np.uint32]) -> NDArray[np.uint32]:
                 numbers[before.tobytes()] = len(forward) + len(sets) - 1
                 sets.append(before)
             row.append(numbers[before.tobytes()])
-        rows.append([*row, sum(int(hopeful[FORWARD // ROW + p]) << p for p in range(len(PATTERNS)))])
+        rows.append([*row, sum(int(hopeful[FORWARD // STATE_SIZE + p]) << p for p in range(len(PATTERNS)))])
     table = np.vstack([forward, np.array(rows[1:], np.uint32)])
-    table[BACKWARD // ROW] = rows[0]
+    table[BACKWARD // STATE_SIZE] = rows[0]
     return table
 
 

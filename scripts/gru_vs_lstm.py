@@ -63,8 +63,8 @@ def main(
     logging.basicConfig(format="%(message)s")
     logging.getLogger("nncorr").setLevel(logging.INFO)
     try:
-        from nncorr.experiments.study import read_splits, study
-        from nncorr.experiments.study_report import write_study
+        from nncorr.experiments.gru_paper.report import write_study
+        from nncorr.experiments.gru_paper.study import read_splits, study
 
         listed = read_word_list(idioms, encoding) if idioms else []
         splits = [read_splits(corpus, encoding, corpus_format) for corpus in corpora]

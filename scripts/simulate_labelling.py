@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nncorr
-from nncorr.corpus.named import find_corpus
 from nncorr.corpus.reading import as_corpus, read_corpus
+from nncorr.corpus.registry import find_corpus
 from nncorr.evaluation.scores import score
-from nncorr.experiments.markdown import table
+from nncorr.experiments.common.markdown import table
 from nncorr.text.segmentation import SPLIT, Segmentation, join_lines
-from nncorr.training.adaptation import Adaptation
-from nncorr.training.inputs import choose_base, examples_of
+from nncorr.training.data.inputs import choose_base, examples_of
 from nncorr.training.job import Job
+from nncorr.training.neural.finetune import Adaptation
 from nncorr.training.recipes import DEFAULT
 
 Sentences = list[Segmentation]

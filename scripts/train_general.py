@@ -17,12 +17,12 @@ import nncorr
 from nncorr.corpus.reading import read_corpus
 from nncorr.runtime.model import Model, Network
 from nncorr.runtime.model_file import GENERAL_MODEL
-from nncorr.text import alphabet
-from nncorr.text.characters import fold
+from nncorr.text import char_classes
+from nncorr.text.characters import normalise
 from nncorr.text.word_list import WordList, listable
-from nncorr.training.channels import GENERAL, general_value
+from nncorr.training.lexicon.attributes import GENERAL, general_value
+from nncorr.training.neural.init import random_network
 from nncorr.training.recipes import DEFAULT, Recipe
-from nncorr.training.weights import random_network
 
 SETS = ("ud_gsdsimp", "ud_gsd")
 ENCODER = "google-bert/bert-base-chinese"
@@ -44,7 +44,7 @@ def starting_model(recipe: Recipe) -> Model:
 def jieba_dictionary() -> WordList:
     """The dict.txt of the jieba package."""
     rows = map(str.split, (files("jieba") / "dict.txt").read_text("utf-8").splitlines())
-    values = {fold(word): general_value(int(frequency), tag) for word, frequency, tag in rows}
+    values = {normalise(word): general_value(int(frequency), tag) for word, frequency, tag in rows}
     return WordList.of({word: values[word] for word in listable(values)})
 
 
@@ -52,7 +52,9 @@ def with_encoder_characters(network: Network) -> Network:
     """Each Han character that the encoder knows, embedded by the principal components of its vector."""
     vocabulary = transformers.AutoTokenizer.from_pretrained(ENCODER).get_vocab()
     table = transformers.AutoModel.from_pretrained(ENCODER).get_input_embeddings().weight.detach().numpy()
-    known = sorted(t for t in vocabulary if len(t) == 1 and alphabet.class_table()[ord(t)] == alphabet.HAN)
+    known = sorted(
+        t for t in vocabulary if len(t) == 1 and char_classes.class_table()[ord(t)] == char_classes.HAN
+    )
     vectors = table[[vocabulary[character] for character in known]]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     # The components come from the characters that make up words; the rest of the vocabulary is rare ones.

@@ -4,8 +4,8 @@ from pathlib import Path
 import nncorr
 
 PACKAGE = Path(nncorr.__file__).parent
-FOLDERS = ["native", "text", "corpus", "bases", "runtime", "evaluation", "labelling", "training"]
-FOLDERS += ["experiments", "integrations", "cli"]
+FOLDERS = ["text", "files", "corpus", "kernels", "bases", "runtime", "evaluation", "layers", "training"]
+FOLDERS += ["teacher", "labelling", "serving", "experiments", "integrations", "cli"]
 FOR_ALL = {"errors", "progress", "__version__"}
 
 
@@ -42,4 +42,4 @@ def test_one_module_imports_addons():
         for path in PACKAGE.rglob("*.py")
         if any(name.startswith("tensorflow_addons") for name in imports(path))
     ]
-    assert users == ["training/backend.py"]
+    assert users == ["layers/backend.py"]

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from nncorr.runtime.model import Model, Network
-from nncorr.text.alphabet import CLASSES
+from nncorr.text.char_classes import CLASSES
 from nncorr.text.characters import code_points
 from nncorr.text.labels import SCHEMES, TAGS
 from nncorr.text.word_list import PLACES, WordList

@@ -10,7 +10,7 @@ import numpy as np
 
 from nncorr.bases.base import Base, CallableBase, Tokenizer, Turns
 from nncorr.errors import NncorrError, require
-from nncorr.native.objects import lengths_of
+from nncorr.kernels.cpython import lengths_of
 from nncorr.text.pieces import pieces
 from nncorr.text.segmentation import NO_LENGTHS, Lengths
 

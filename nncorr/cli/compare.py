@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from nncorr.cli import options
-from nncorr.corpus.atomic import check_output
-from nncorr.experiments.quoted import BASES
+from nncorr.experiments.common.quoted import BASES
+from nncorr.files.atomic import check_output
 
 _CORRECTORS = ("cc", "nnc", "nnc-pre", "default")
 
@@ -74,9 +74,9 @@ def command(
 
     Trained models are cached, so an interrupted run resumes.
     """
-    from nncorr.experiments.comparison import compare
-    from nncorr.experiments.comparison_report import write_comparison
-    from nncorr.experiments.setting import read_dataset
+    from nncorr.experiments.corrector_paper.comparison import compare
+    from nncorr.experiments.corrector_paper.report import write_comparison
+    from nncorr.experiments.corrector_paper.setting import read_dataset
 
     dataset = read_dataset(domain, encoding, corpus_format)
     output = output or Path(f"comparison-{dataset.name}")

@@ -7,7 +7,7 @@ import click
 
 import nncorr
 from nncorr.cli import options
-from nncorr.corpus.atomic import check_output, write_text
+from nncorr.files.atomic import check_output, write_text
 
 
 @click.command("evaluate")

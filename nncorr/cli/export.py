@@ -22,8 +22,8 @@ def command(model: str | None, output: str, dictionaries: tuple[str, ...], encod
         segmenter.load_userdict(path, encoding)
     version = nncorr.export(segmenter, output)
 
-    from nncorr.training.export.chain import outside_base
-    from nncorr.training.export.requests import curl_command
+    from nncorr.serving.chain import outside_base
+    from nncorr.serving.requests import curl_command
 
     base = outside_base(segmenter.model)
     takes = f"each text with the words of {base}, joined by spaces" if base else "raw text alone"

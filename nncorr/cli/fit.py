@@ -6,7 +6,7 @@ import click
 
 import nncorr
 from nncorr.cli import options
-from nncorr.corpus.atomic import check_output
+from nncorr.files.atomic import check_output
 from nncorr.training.recipes import RECIPES
 
 _TEXT_FILES = ("dev", "presegmented", "lexicon", "raw", "silver", "idioms")

@@ -11,8 +11,8 @@ import click
 
 import nncorr
 from nncorr.cli import options
-from nncorr.corpus.atomic import atomic_write, check_output
-from nncorr.corpus.lines import read_batches
+from nncorr.files.atomic import atomic_write, check_output
+from nncorr.files.lines import read_batches
 
 
 @click.command("segment")
@@ -64,7 +64,7 @@ def command(
     check_output(output, [*files, *dictionaries, model])
 
     with _starting():
-        from nncorr.runtime.streaming import LineFormatter, write_batches
+        from nncorr.runtime.output.streaming import LineFormatter, write_batches
 
         segmenter = nncorr.load(model)
         for dictionary in dictionaries:

@@ -17,9 +17,9 @@ from nncorr.corpus.formats.partial import read_partial
 from nncorr.corpus.formats.recognition import recognise
 from nncorr.corpus.formats.separated import read_slashes, read_words
 from nncorr.corpus.formats.tagged import read_tagged
-from nncorr.corpus.lines import list_lines, name_of, read_lines
 from nncorr.errors import NncorrError
-from nncorr.text.characters import HAN, code_points, fold, is_space, symbol_table
+from nncorr.files.lines import list_lines, name_of, read_lines
+from nncorr.text.characters import HAN, code_points, is_space, normalise, symbol_table
 from nncorr.text.segmentation import JOIN, SPLIT, UNKNOWN, Segmentation
 
 logger = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ def count_shared(a: Sequence[Segmentation], b: Iterable[Segmentation]) -> int:
 
 
 def _key(sentence: Segmentation) -> str:
-    return fold("".join(sentence.text.split()))
+    return normalise("".join(sentence.text.split()))
 
 
 def _from_lines(source: Iterable[str], name: str, format: str | None, gold: bool) -> Corpus:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import compress, pairwise
 
-from nncorr.text.characters import fold
+from nncorr.text.characters import normalise
 from nncorr.text.segmentation import SPLIT, Segmentation
 
 DEV_SHARE = 0.1
@@ -18,7 +18,7 @@ _STOP = re.compile("[。！？!?]+[”’」』）]*\\s*")
 
 def content(text: str) -> str:
     """What is left of a text when width, spacing and punctuation are ignored."""
-    return "".join(filter(str.isalnum, fold(text)))
+    return "".join(filter(str.isalnum, normalise(text)))
 
 
 def sentence_spans(line: Segmentation) -> list[tuple[int, int]]:

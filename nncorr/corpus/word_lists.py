@@ -10,8 +10,8 @@ from itertools import chain
 from typing import IO, NamedTuple
 
 from nncorr.corpus.formats import all_lines, excerpt
-from nncorr.corpus.lines import list_lines, name_of, read_lines, stream_batches
 from nncorr.errors import NncorrError
+from nncorr.files.lines import list_lines, name_of, read_lines, stream_batches
 
 logger = logging.getLogger(__name__)
 

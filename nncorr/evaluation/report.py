@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from nncorr.evaluation.pages import render
 from nncorr.evaluation.scores import Counts, Flags, end_to_end
+from nncorr.files.templates import render
 from nncorr.text.segmentation import Segmentation
 
 if TYPE_CHECKING:

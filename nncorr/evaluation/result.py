@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from nncorr.evaluation.pages import render
+from nncorr.evaluation.bootstrap import gain_interval
 from nncorr.evaluation.report import report_page
 from nncorr.evaluation.scores import Scores, score
-from nncorr.evaluation.significance import gain_interval
+from nncorr.files.templates import render
 from nncorr.text.segmentation import Segmentation
 
 MEASURES = {

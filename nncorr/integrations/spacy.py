@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from nncorr.corpus.atomic import write_text
 from nncorr.errors import require
+from nncorr.files.atomic import write_text
 from nncorr.runtime.segmenter import Segmenter, load
 
 spacy = require("spacy", "spacy", "The spaCy tokenizer")

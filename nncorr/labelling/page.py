@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from nncorr.errors import NncorrError
-from nncorr.evaluation.pages import render
+from nncorr.files.templates import render
 from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation
 
 # A gap is doubtful when the model gives the choice on show less than this probability.

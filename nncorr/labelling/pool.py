@@ -7,12 +7,12 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, pairwise
 
-from nncorr.runtime.seen import fingerprints
+from nncorr.corpus.overlap import fingerprints
 from nncorr.text.pieces import pieces
 
 POOL = 1_000_000
 """The most characters to choose from. They show well enough which strings are frequent."""
-LONGEST = 200
+LONGEST_CANDIDATE = 200
 
 # The look-aheads keep URLs, times and numbers whole.
 _CLOSERS = "[”’」』）]*"
@@ -57,4 +57,4 @@ def _cut(text: str, end: re.Pattern[str]) -> Iterator[str]:
 
 
 def _bounded(texts: Iterable[str]) -> Iterator[str]:
-    return (text[start:end].strip() for text in texts for start, end in pieces(text, LONGEST))
+    return (text[start:end].strip() for text in texts for start, end in pieces(text, LONGEST_CANDIDATE))

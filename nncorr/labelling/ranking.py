@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nncorr.corpus.splits import content
 from nncorr.runtime.model import Floats
-from nncorr.text.characters import CODE_POINTS, code_points, fold
+from nncorr.text.characters import CODE_POINTS, code_points, normalise
 from nncorr.text.segmentation import Segmentation, join_lines
 
 # The user's standard may differ from the model's where the model is sure, above all in words new to it.
@@ -77,7 +77,7 @@ def _doubts(sentence: Segmentation, probabilities: Floats, vocabulary: Collectio
 
 def _pairs(text: str) -> NDArray[np.int64]:
     """For each gap, one number for the characters on its two sides."""
-    codes = code_points(fold(f"\n{text}\n")).astype(np.int64)
+    codes = code_points(normalise(f"\n{text}\n")).astype(np.int64)
     return codes[:-1] * CODE_POINTS + codes[1:]
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from nncorr.bases.base import as_words
-from nncorr.corpus.lines import name_of, read_lines
 from nncorr.corpus.reading import Source, as_corpus
 from nncorr.errors import NncorrError
+from nncorr.files.lines import name_of, read_lines
 from nncorr.labelling.page import labelling_page
 from nncorr.labelling.pool import candidates
 from nncorr.labelling.ranking import ranked

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from nncorr.errors import NncorrError
-from nncorr.native.objects import lengths_of
+from nncorr.kernels.cpython import lengths_of
 
 CHUNK = 131_072
 """The base and the network push each other's tables out of the cache, so each takes a long turn."""

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.text.alphabet import CLASSES
+from nncorr.text.char_classes import CLASSES
 from nncorr.text.characters import CODE_POINTS, Codes
 from nncorr.text.labels import SCHEMES, TAGS
 from nncorr.text.rules import RULES
-from nncorr.text.word_list import CHANNELS, LONGEST, PLACES, SHORTEST, WordList
+from nncorr.text.word_list import LONGEST, MAX_LISTS, PLACES, SHORTEST, WordList
 
 Floats = NDArray[np.float32]
 Template = tuple[tuple[str, int], ...]
@@ -56,7 +56,7 @@ class Network:
         left, right = self.window
         _expect(all(type(n) is int and n >= 0 for n in self.window) and left + right <= MAX_REACH, "window")
         _check_codes(self.alphabet, "alphabet")
-        _expect(len(self.lists) <= CHANNELS, "number of word lists")
+        _expect(len(self.lists) <= MAX_LISTS, "number of word lists")
         for words in self.lists:
             _check_list(words, 255)
         _, size = _shape(self, "embeddings", CLASSES + len(self.alphabet), None)

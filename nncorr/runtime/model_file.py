@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from nncorr.corpus.atomic import atomic_write
 from nncorr.errors import NncorrError
+from nncorr.files.atomic import atomic_write
 from nncorr.runtime.model import Features, Model, Network
 from nncorr.text.characters import code_points, from_code_points
 from nncorr.text.word_list import WordList

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.user_dictionary import FORCED, force_entries, make_dictionary
-from nncorr.runtime.word_table import WordTable, find_words
-from nncorr.text.alphabet import DIGIT, LOWER, UPPER, class_table
+from nncorr.kernels.constraints import verdict_of
+from nncorr.kernels.dictionary import FORCED, force_entries
+from nncorr.kernels.word_table import WordTable, find_words
+from nncorr.runtime.user_dictionary import make_dictionary
+from nncorr.text.char_classes import DIGIT, LOWER, UPPER, class_table
 from nncorr.text.characters import Codes
 from nncorr.text.rules import FORBID, FORCE
 from nncorr.text.segmentation import Gaps
@@ -16,7 +18,7 @@ IDIOM, WORD, NUMBER = 0xFDD0, ord("a"), ord("0")
 def placeholders(codes: Codes, idioms: WordTable, constraints: Gaps) -> tuple[Codes, NDArray[np.int64]]:
     """The shortened text, and which of the original's gaps it keeps. A forced boundary is always kept.
 
-    Matching sees the width-folded text only, never gold words, which would leak boundaries.
+    Matching sees the normalised text only, never gold words, which would leak boundaries.
     """
     classes = class_table()[codes]
     letter, number = (classes == LOWER) | (classes == UPPER), classes == DIGIT
@@ -25,9 +27,9 @@ def placeholders(codes: Codes, idioms: WordTable, constraints: Gaps) -> tuple[Co
     matches[:, 2] = FORCED
     chosen = np.zeros(len(codes) + 1, np.uint8)
     force_entries(matches, make_dictionary({}).cuts, chosen)
-    idiom = chosen & 3 == FORBID
+    idiom = verdict_of(chosen) == FORBID
     inside = idiom.copy()
     inside[1:-1] |= (letter[:-1] & letter[1:]) | (number[:-1] & number[1:])
-    kept = np.flatnonzero(~inside | (constraints & 3 == FORCE))
+    kept = np.flatnonzero(~inside | (verdict_of(constraints) == FORCE))
     replaced = np.select([idiom[1:], letter, number], [IDIOM, WORD, NUMBER], codes)
     return replaced[kept[:-1]].astype(np.uint32), kept

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from nncorr.runtime.engine import Engine
-from nncorr.runtime.tokens import tokens
+from nncorr.kernels.constraints import priority_of, verdict_of
+from nncorr.runtime.output.tokens import tokens
+from nncorr.runtime.pipeline import Engine
 from nncorr.text.rules import FORBID, USER
 from nncorr.text.segmentation import Gaps
 
@@ -16,7 +17,7 @@ def search_words(engine: Engine, text: str, gaps: Gaps) -> list[str]:
     """In jieba's order. A part never cuts what a rule keeps whole."""
     constraints, matches = engine.known_words(text)
     token = np.cumsum(gaps) - 1
-    whole = (constraints & 3 == FORBID) & (constraints >> 2 != USER)
+    whole = (verdict_of(constraints) == FORBID) & (priority_of(constraints) != USER)
     parts = defaultdict(list)
     for length in _LENGTHS:
         for start in np.unique(matches[matches[:, 1] == length, 0]).tolist():

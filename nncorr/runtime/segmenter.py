@@ -9,18 +9,18 @@ from typing import IO, Any
 import numpy as np
 
 from nncorr.bases.base import Base, CallableBase, Tokenizer, align, as_words
-from nncorr.corpus.lines import MAX_LINE
 from nncorr.corpus.word_lists import Entry, parse_entry, read_dictionary
 from nncorr.errors import NncorrError
-from nncorr.native.objects import lengths_of
-from nncorr.runtime import output
+from nncorr.files.lines import MAX_LINE
+from nncorr.kernels.cpython import lengths_of
 from nncorr.runtime.batches import map_chunks
-from nncorr.runtime.engine import Engine
 from nncorr.runtime.model import Floats, Model
-from nncorr.runtime.model_base import NoBase, open_base
 from nncorr.runtime.model_file import GENERAL_MODEL, read_model, write_model
+from nncorr.runtime.open_base import NoBase, open_base
+from nncorr.runtime.output import text as output
+from nncorr.runtime.output.tokens import tokens, tokens_by_text
+from nncorr.runtime.pipeline import Engine
 from nncorr.runtime.search import search_words
-from nncorr.runtime.tokens import tokens, tokens_by_text
 from nncorr.runtime.user_dictionary import EntryCounts, count_entries, keyed
 from nncorr.text.segmentation import NO_LENGTHS, SPLIT, Gaps, Lengths, Segmentation, join_lines, split_lines
 
@@ -52,7 +52,7 @@ class Segmenter:
         self._tokenizer = base
         self._base: Base | None = CallableBase(base) if base else None
         self.entries: dict[str, Entry] = {}
-        """The user's dictionary, by width-folded text. Change it through the methods."""
+        """The user's dictionary, by normalised text. Change it through the methods."""
         # A change swaps `_edition`, and the next call rebuilds the engine. So no lock is needed.
         self._edition = object()
         self._built = self._edition, Engine(model)
@@ -113,8 +113,8 @@ class Segmenter:
     def confidence(self, text: str) -> list[tuple[str, float]]:
         """Each token of `cut` with the probability that it is a word: a boundary at each end, none inside."""
         _check_text(text)
-        gaps, _, chances = self.engine.probabilities(text, self.base.lengths((text,)))
-        return list(zip(tokens(text, gaps), chances.tolist(), strict=True))
+        gaps, _, probabilities = self.engine.probabilities(text, self.base.lengths((text,)))
+        return list(zip(tokens(text, gaps), probabilities.tolist(), strict=True))
 
     def add_word(self, word: str, freq: int | None = None, tag: str | None = None) -> None:
         """Force a word, or a split such as `和|服务`. With a frequency it is a hint. `tag` is ignored."""
@@ -200,9 +200,11 @@ class Segmenter:
         token = np.cumsum(gaps) - 1
         found = []
         for sentence, (start, end) in zip(split_lines(texts, gaps), pairwise(ends), strict=True):
-            chances = boundaries[start:end].copy()
-            chances[-1] = SPLIT
-            found.append((sentence, chances, words[token[start] :][: np.count_nonzero(sentence.gaps) - 1]))
+            probabilities = boundaries[start:end].copy()
+            probabilities[-1] = SPLIT
+            found.append(
+                (sentence, probabilities, words[token[start] :][: np.count_nonzero(sentence.gaps) - 1])
+            )
         return found
 
     def _lengths(self, texts: Sequence[str], bases: Sequence[Segmentation] | None) -> Lengths:

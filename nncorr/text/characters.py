@@ -71,7 +71,7 @@ def from_code_points(codes: Codes) -> str:
 
 
 @functools.cache
-def fold_table() -> Codes:
+def normal_table() -> Codes:
     """Each code point's usual form: ASCII for full-width ASCII, full width for half-width kana."""
     table = np.arange(CODE_POINTS, dtype=np.uint32)
     for code in range(0xFF00, 0xFFF0):
@@ -81,9 +81,9 @@ def fold_table() -> Codes:
     return table
 
 
-def fold(text: str) -> str:
+def normalise(text: str) -> str:
     """The text as models and word lists see it. The length doesn't change."""
-    return from_code_points(fold_table()[code_points(text)])
+    return from_code_points(normal_table()[code_points(text)])
 
 
 @functools.cache

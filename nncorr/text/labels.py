@@ -9,7 +9,7 @@ Tags = NDArray[np.uint8]
 
 # A character's tag follows from the gaps at its sides: 2 for a boundary before it, and 1 for one after.
 M, E, B, S = range(4)
-NO_BASE, EDGE = 4, 5
+NO_BASE, PAD_TAG = 4, 5
 """What a model sees in place of the base's tag when there is no base, and beyond the ends of the text."""
 TAGS = 6
 

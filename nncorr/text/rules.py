@@ -2,7 +2,7 @@
 
 Each gap gets one code, `priority * 4 + verdict`, and codes combine by max. The kernel and the SavedModel
 both take the code of each pair of symbols, raise it by every match of every pattern, and then set to 0 the
-codes whose verdict is FREE. Both ends of a text are EDGE.
+codes whose verdict is FREE. Both ends of a text are TEXT_EDGE.
 """
 
 import functools
@@ -39,11 +39,11 @@ FREE, FORBID, FORCE = 0, 1, 2
 
 
 def constraint(priority: int, verdict: int) -> int:
-    """The code of a gap. Its verdict is `code & 3` and its priority `code >> 2`."""
+    """The code of a gap. `kernels/constraints.py` reads it back."""
     return priority * 4 + verdict
 
 
-EDGE = constraint(TEXT_END, FORCE)
+TEXT_EDGE = constraint(TEXT_END, FORCE)
 
 
 class Pattern(NamedTuple):
@@ -64,10 +64,10 @@ class RuleTables(NamedTuple):
 
     `pairs[left, right]` is the code of a gap, and `codes[p]` holds `inner` and `ends` of `PATTERNS[p]`.
 
-    `automata` is flat, with ROW cells for each state, and a state is the offset of its row. The row gives the
+    `automata` is flat, with STATE_SIZE cells a state, and a state is the offset of its row. The row gives the
     next state for each symbol, and then a mask of the patterns that the state accepts. State 0 is dead. From
     state BACKWARD, reading right to left, the mask says which patterns have a match that starts here. From
-    state `FORWARD + p * ROW`, reading left to right, it says whether a match of pattern p ends here.
+    state `FORWARD + p * STATE_SIZE`, reading left to right, it says whether a match of pattern p ends here.
     """
 
     pairs: NDArray[np.uint8]
@@ -75,8 +75,8 @@ class RuleTables(NamedTuple):
     automata: NDArray[np.uint32]
 
 
-ROW = c.SYMBOLS + 1
-BACKWARD, FORWARD = ROW, 2 * ROW
+STATE_SIZE = c.SYMBOLS + 1
+BACKWARD, FORWARD = STATE_SIZE, 2 * STATE_SIZE
 
 
 @functools.cache

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.text.characters import Codes, code_points, fold, fold_table, from_code_points
+from nncorr.text.characters import Codes, code_points, from_code_points, normal_table, normalise
 
 SHORTEST, LONGEST = 2, 8
 """The lengths of the words that a network sees."""
 LENGTHS = LONGEST - SHORTEST + 1
-CHANNELS = 4
+MAX_LISTS = 4
 """The most lists that one network can read. Each gives a word one byte."""
 HASH_FACTOR = -0x61C8864680B583EB
 """A word's key is `key = (key + code + 1) * HASH_FACTOR` over its code points, from 0, in wrapping int64."""
@@ -31,7 +31,7 @@ PLACE_TABLE = np.array([[place(k, n) for k in range(LONGEST)] for n in range(LON
 
 @dataclass(frozen=True, eq=False)
 class WordList:
-    """`codes` holds the width-folded words, each followed by a line feed. `values` has one for each word."""
+    """`codes` holds the normalised words, each followed by a line feed. `values` has one for each word."""
 
     codes: Codes
     values: NDArray[np.uint32]
@@ -39,7 +39,7 @@ class WordList:
     @classmethod
     def of(cls, words: Mapping[str, int]) -> "WordList":
         """The list of these words, which hold no whitespace. A value of 0 means that a word is not listed."""
-        codes = fold_table()[code_points("\n".join([*words, ""]))]
+        codes = normal_table()[code_points("\n".join([*words, ""]))]
         return cls(codes, np.fromiter(words.values(), np.uint32, len(words)))
 
     def __len__(self) -> int:
@@ -59,5 +59,5 @@ class WordList:
 
 
 def listable(words: Iterable[str]) -> list[str]:
-    """The width-folded words that have a length that a network sees."""
-    return [word for word in fold("\n".join(words)).split() if SHORTEST <= len(word) <= LONGEST]
+    """The normalised words that have a length that a network sees."""
+    return [word for word in normalise("\n".join(words)).split() if SHORTEST <= len(word) <= LONGEST]

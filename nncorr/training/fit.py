@@ -10,6 +10,7 @@ from itertools import compress
 from nncorr import __version__
 from nncorr.bases.base import Base, CallableBase, as_words
 from nncorr.bases.presegmented import Presegmented
+from nncorr.corpus.overlap import fingerprints
 from nncorr.corpus.reading import Corpus, Source, as_corpus, count_shared
 from nncorr.corpus.splits import dev_flags
 from nncorr.corpus.word_lists import read_word_list
@@ -17,21 +18,20 @@ from nncorr.errors import NncorrError
 from nncorr.evaluation.result import Evaluation, compare_segmentations
 from nncorr.evaluation.scores import check_labelled
 from nncorr.runtime.model import Model
-from nncorr.runtime.model_base import ModelBase
-from nncorr.runtime.seen import fingerprints
+from nncorr.runtime.open_base import ModelBase
 from nncorr.runtime.segmenter import Segmenter
 from nncorr.text.rules import RULES, rule_tables
-from nncorr.training.inputs import BaseChoice, Texts, choose_base, examples_of, lines_of, usable
+from nncorr.training.data.examples import Example
+from nncorr.training.data.inputs import BaseChoice, Texts, choose_base, examples_of, lines_of, usable
 from nncorr.training.job import Job, Outcome
 from nncorr.training.options import check_options, starting_point
 from nncorr.training.recipes import CrfRecipe, Recipe
 from nncorr.training.rule_check import attached_marks, contradictions
 from nncorr.training.run import require_backend, run_recipe
-from nncorr.training.sample import Example
 
 logger = logging.getLogger(__name__)
 
-FEW = 250
+MOST_TO_CROSS_VALIDATE = 250
 """Up to this many sentences, a tenth is too few to judge by, so the default recipe cross-validates."""
 MAX_SEED = 2**30
 
@@ -84,7 +84,11 @@ def fit(
     examples = examples_of(corpus, adapter)
     if dev is not None:
         learnt, held = _apart(examples, as_corpus(dev, "dev", corpus_format, encoding), adapter)
-    elif settings.adapts and silver is None and sum(not example.gold.partial for example in examples) <= FEW:
+    elif (
+        settings.adapts
+        and silver is None
+        and sum(not example.gold.partial for example in examples) <= MOST_TO_CROSS_VALIDATE
+    ):
         learnt, held = examples, []
     else:
         flags = dev_flags([example.gold for example in examples])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nncorr.runtime.model import Model
 from nncorr.text.rules import RULES
 from nncorr.text.segmentation import Segmentation
-from nncorr.training.sample import Example
+from nncorr.training.data.examples import Example
 
 
 @dataclass(frozen=True)

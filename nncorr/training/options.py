@@ -5,10 +5,10 @@ import os
 
 from nncorr.errors import NncorrError
 from nncorr.runtime.model import Model, Network
-from nncorr.runtime.model_base import OUTSIDE, NoBase
 from nncorr.runtime.model_file import GENERAL_MODEL, read_model
+from nncorr.runtime.open_base import OUTSIDE, NoBase
 from nncorr.runtime.segmenter import Segmenter
-from nncorr.training.inputs import BaseChoice
+from nncorr.training.data.inputs import BaseChoice
 from nncorr.training.recipes import DEFAULT, RECIPES, CrfRecipe, Recipe
 
 logger = logging.getLogger(__name__)

@@ -22,7 +22,7 @@ class Recipe:
     directions: int = 2
     placeholders: bool = False
     pretrain: bool = False
-    spread: float = 1.0
+    init_range: float = 1.0
     """Random embeddings start between this and its negative."""
 
     dropout: float = 0.2
@@ -34,7 +34,7 @@ class Recipe:
 
     margin: float = 0.0
     """The max-margin loss's cost of a wrong tag; 0 for the CRF's likelihood."""
-    rate: float = 0.005
+    learning_rate: float = 0.005
     """Adam's."""
     half_life: float = math.inf
     """The rate halves in this many batches."""
@@ -80,9 +80,9 @@ GRU = Recipe(
     units=150,
     directions=1,
     placeholders=True,
-    spread=0.3,
+    init_range=0.3,
     margin=0.2,
-    rate=0.003,
+    learning_rate=0.003,
     half_life=12_000,
     piece=64,
 )
@@ -93,7 +93,7 @@ DEFAULT = Recipe(
     tag_embedding=8,
     word_features=32,
     units=32,
-    spread=0.05,
+    init_range=0.05,
     dropout=0.4,
     output_dropout=0.3,
     character_dropout=0.03,

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.runtime.rule_kernel import rule_constraints
+from nncorr.kernels.constraints import verdict_of
+from nncorr.kernels.rules import rule_constraints
 from nncorr.text.characters import code_points
 from nncorr.text.rules import FORBID, FORCE, PUNCTUATION, constraint
 from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation, join_lines
@@ -38,7 +39,7 @@ def contradictions(sentences: Sequence[Segmentation], names: tuple[str, ...]) ->
     text, gold = joined.text, joined.gaps
 
     def wrong(rules: tuple[str, ...]) -> NDArray[np.bool_]:
-        verdicts = rule_constraints(text, rules) & 3
+        verdicts = verdict_of(rule_constraints(text, rules))
         return ((verdicts == FORBID) & (gold == SPLIT)) | ((verdicts == FORCE) & (gold == JOIN))
 
     avoidable = wrong(names) & ~wrong(())

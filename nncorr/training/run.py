@@ -5,23 +5,23 @@ from dataclasses import replace
 
 from nncorr.runtime.model import Model
 from nncorr.runtime.model_file import GENERAL_MODEL, read_model
-from nncorr.training.crf import train_crf
+from nncorr.training.calibration import Trial, choose_temperature
+from nncorr.training.crfsuite import train_crf
+from nncorr.training.data.partial import complete
 from nncorr.training.job import Job, Outcome
-from nncorr.training.partial import complete
 from nncorr.training.recipes import CrfRecipe, Recipe
-from nncorr.training.trials import Trial, choose_temperature
 
 
 def require_backend(recipe: Recipe | CrfRecipe) -> None:
     """Fail before any long work if the recipe can't be trained here."""
     if isinstance(recipe, Recipe):
-        importlib.import_module("nncorr.training.backend")
+        importlib.import_module("nncorr.layers.backend")
 
 
 def run_recipe(recipe: Recipe | CrfRecipe, job: Job) -> Outcome:
     """Train. The model that comes back doesn't name its base yet."""
     if isinstance(recipe, Recipe) and recipe.adapts:
-        from nncorr.training.default import train_default
+        from nncorr.training.neural.default import train_default
 
         return train_default(recipe, job)
     if any(example.gold.partial for example in job.train):
@@ -34,7 +34,7 @@ def run_recipe(recipe: Recipe | CrfRecipe, job: Job) -> Outcome:
 
 
 def _train_published(recipe: Recipe, job: Job) -> Model:
-    from nncorr.training.published import PublishedRun
+    from nncorr.training.neural.paper import PublishedRun
 
     run = PublishedRun(recipe, job)
     run.train()

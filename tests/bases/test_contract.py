@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import nncorr
 from nncorr.bases.base import Tokenizer
-from nncorr.runtime.model_base import base_segmentations
+from nncorr.runtime.open_base import base_segmentations
 
 ODD = (
     "们年月的了吗《》，。…—./:#@%10aＡ１_ \t\n\r\u3000\xa0\x1f\0\u200b\ufeff\uffff\u0301😀𠮷\ud800\U0010ffff"

@@ -5,7 +5,7 @@ import nncorr
 from nncorr.bases.presegmented import Presegmented
 from nncorr.corpus.reading import as_corpus
 from nncorr.errors import NncorrError
-from nncorr.runtime.model_base import base_segmentations
+from nncorr.runtime.open_base import base_segmentations
 
 
 @pytest.fixture(scope="module")

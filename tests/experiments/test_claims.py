@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nncorr.evaluation.bootstrap import gain_interval
 from nncorr.evaluation.scores import score
-from nncorr.evaluation.significance import gain_interval
-from nncorr.experiments import quoted
-from nncorr.experiments.claims import curve_claims, deviation, table_claims
-from nncorr.experiments.resampling import draws, judged, measured
+from nncorr.experiments.common import quoted
+from nncorr.experiments.common.resampling import draws, judged, measured
+from nncorr.experiments.corrector_paper.claims import curve_claims, deviation, table_claims
 from nncorr.text.segmentation import Segmentation
 
 CUTS = st.sampled_from(["今天 下雨 了", "今 天下 雨 了", "今天 下 雨 了", "今天下雨了"])

@@ -8,8 +8,9 @@ from click.testing import CliRunner
 
 import nncorr
 from nncorr.cli.main import main
-from nncorr.experiments import correctors, quoted
-from nncorr.experiments.correctors import CorrectorTraining
+from nncorr.experiments.common import quoted
+from nncorr.experiments.corrector_paper import correctors
+from nncorr.experiments.corrector_paper.correctors import CorrectorTraining
 from nncorr.text.segmentation import Segmentation
 from nncorr.training.recipes import CC, DEFAULT, NNC
 

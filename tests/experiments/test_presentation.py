@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 from matplotlib import font_manager
 
-from nncorr.experiments.figures import draw_oov_words
-from nncorr.experiments.markdown import table
+from nncorr.experiments.common.figures import draw_oov_words
+from nncorr.experiments.common.markdown import table
 
 WORDS = [{"word": word, "share": 10.0, "recall": 50.0} for word in ("青云门", r"$\oops$", "<b>")]
 

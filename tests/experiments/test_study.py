@@ -9,7 +9,7 @@ from click.testing import CliRunner
 pytest.importorskip("tensorflow")
 
 from nncorr.errors import NncorrError
-from nncorr.experiments.study import read_splits
+from nncorr.experiments.gru_paper.study import read_splits
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "gru_vs_lstm.py"
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 import nncorr
 from nncorr.cli.main import main
+from nncorr.corpus.overlap import fingerprints
 from nncorr.corpus.reading import read_corpus
-from nncorr.labelling.pool import LONGEST, candidates
+from nncorr.labelling.pool import LONGEST_CANDIDATE, candidates
 from nncorr.labelling.ranking import ranked
-from nncorr.runtime.seen import fingerprints
 from nncorr.text.segmentation import Segmentation
 
 
@@ -47,7 +47,9 @@ def test_paragraphs_are_cut_but_not_inside_numbers_or_addresses():
 def test_candidates_are_distinct_short_parts_of_the_lines(lines, clauses):
     found = candidates([line * 3 for line in lines], clauses, ())
     assert len(set(found)) == len(found)
-    assert all(0 < len(text) <= LONGEST and any(text in line * 3 for line in lines) for text in found)
+    assert all(
+        0 < len(text) <= LONGEST_CANDIDATE and any(text in line * 3 for line in lines) for text in found
+    )
     assert set(filter(str.isalnum, "".join(found))) == set(filter(str.isalnum, "".join(lines)))
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tiny_models import TEXTS, tiny_model
 
 import nncorr
-from nncorr.corpus.lines import MAX_LINE
 from nncorr.errors import NncorrError
+from nncorr.files.lines import MAX_LINE
 from nncorr.runtime.model import KEEP_BASE
 from nncorr.training.recipes import RECIPES
 
@@ -78,10 +78,10 @@ def test_the_cases(segmenter, cases):
 @also(texts=["甲\r", "\n乙", "", "\u0301", "\u0600", "1", ".5"])
 def test_a_text_does_not_depend_on_its_neighbours(segmenter, texts):
     assert segmenter.cut_batch(texts) == [segmenter.cut(text) for text in texts]
-    for text, (sentence, _, chances) in zip(texts, segmenter.probabilities(texts), strict=True):
+    for text, (sentence, _, probabilities) in zip(texts, segmenter.probabilities(texts), strict=True):
         alone = segmenter.confidence(text)
         assert [text[start:end] for start, end in sentence.spans()] == [token for token, _ in alone]
-        assert chances == pytest.approx([chance for _, chance in alone], abs=1e-3)
+        assert probabilities == pytest.approx([chance for _, chance in alone], abs=1e-3)
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -8,7 +8,7 @@ from tiny_models import TEXTS, tiny_model
 
 import nncorr
 from nncorr.errors import NncorrError
-from nncorr.runtime.streaming import LineFormatter, write_batches
+from nncorr.runtime.output.streaming import LineFormatter, write_batches
 
 LINES = st.lists(TEXTS.map(lambda text: text.replace("\n", "")), min_size=1, max_size=5)
 CODECS = {"codepoint": ("utf-32-le", 4), "utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}

@@ -8,8 +8,8 @@ from tiny_models import TEXTS, tiny_model
 
 import nncorr
 from nncorr.errors import NncorrError
+from nncorr.kernels.dictionary import LONGEST_ENTRY
 from nncorr.runtime.model import KEEP_BASE
-from nncorr.runtime.user_dictionary import LONGEST_ENTRY
 
 
 @pytest.fixture(scope="module", params=["shipped", "default", "cc", "gru"])

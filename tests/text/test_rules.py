@@ -7,7 +7,7 @@ import regex
 
 from nncorr.errors import NncorrError
 from nncorr.text import characters, rules
-from nncorr.text.rules import FORBID, FORCE, LABEL, PATTERNS, ROW, RULES, USER, constraint, rule_tables
+from nncorr.text.rules import FORBID, FORCE, LABEL, PATTERNS, RULES, STATE_SIZE, USER, constraint, rule_tables
 
 STALE = "run scripts/build_text_tables.py"
 
@@ -29,7 +29,7 @@ def test_the_stored_symbols_are_current(builder):
 
 def test_the_automata_stay_in_bounds_and_stop_at_a_line_feed():
     automata = rule_tables(RULES).automata
-    rows = automata.reshape(-1, ROW)
+    rows = automata.reshape(-1, STATE_SIZE)
     assert rows[:, :-1].max() < len(automata)
     assert rows[:, -1].max() < 2 ** len(PATTERNS) <= 2**16
     after_line_feed = rows[:, ord(characters.LF)]

@@ -15,9 +15,9 @@ from nncorr.cli.main import main
 from nncorr.corpus.reading import as_corpus, read_corpus
 from nncorr.corpus.splits import split_dev
 from nncorr.runtime.model import KEEP_BASE
-from nncorr.runtime.model_base import NoBase
+from nncorr.runtime.open_base import NoBase
 from nncorr.text.segmentation import UNKNOWN, Segmentation
-from nncorr.training.inputs import examples_of, usable
+from nncorr.training.data.inputs import examples_of, usable
 from nncorr.training.recipes import RECIPES
 
 

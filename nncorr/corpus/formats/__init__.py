@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from nncorr.corpus.lines import BOM
 from nncorr.errors import NncorrError
+from nncorr.files.lines import BOM
 
 FORMATS = ("words", "slashes", "word/pos", "word_pos", "columns", "conllu", "jsonl", "partial")
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from nncorr.corpus.formats import Row, numbered
-from nncorr.corpus.lines import list_lines
 from nncorr.errors import NncorrError
+from nncorr.files.lines import list_lines
 
 logger = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from nncorr.corpus.formats import columns, conllu, excerpt, numbered
 from nncorr.corpus.formats.partial import has_partial_labels
-from nncorr.corpus.lines import list_lines
 from nncorr.errors import NncorrError
+from nncorr.files.lines import list_lines
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from nncorr.corpus.formats import Row, numbered
-from nncorr.corpus.lines import list_lines
+from nncorr.files.lines import list_lines
 
 logger = logging.getLogger(__name__)
 

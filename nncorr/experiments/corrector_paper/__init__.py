@@ -1,0 +1,1 @@
+"""The first paper: correctors over general segmenters."""

@@ -1,0 +1,1 @@
+"""The second paper: the GRU segmenter against the LSTM."""

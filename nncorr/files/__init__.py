@@ -1,0 +1,1 @@
+"""Reading and writing files: lines of text, atomic writes and HTML templates."""

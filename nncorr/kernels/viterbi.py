@@ -1,0 +1,199 @@
+"""From label scores to boundaries: Viterbi and forward-backward, under constraints.
+
+Both search over true B/M/E/S tags and look up the label that each tag would mean, so every path is a
+segmentation whatever the scheme. Bit 1 of a tag says that a word starts, and bit 0 that one ends.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nncorr.kernels.compiler import jit, leaf
+from nncorr.kernels.constraints import verdict_of
+from nncorr.kernels.dictionary import FORCED, HINT_UNIT, LONGEST_ENTRY
+from nncorr.kernels.simd import Floats
+from nncorr.kernels.word_table import Matches
+from nncorr.text.labels import NO_BASE, PAD_TAG, B, E, M, S, Tags, label_table
+from nncorr.text.rules import FORBID, FORCE, FREE
+from nncorr.text.segmentation import Gaps
+
+_NEVER = -1e30
+
+
+class Decoder(NamedTuple):
+    """A label scheme and its transitions, by tag."""
+
+    labels: Tags  # [base's tag, tag]
+    transitions: NDArray[np.float64]  # [base's tag before, base's tag, tag before, tag]
+
+
+def make_decoder(scheme: str, label_transitions: Floats, trust: float) -> Decoder:
+    """`trust` is added for each gap that agrees with the base. Steps to and from whitespace are free."""
+    labels = label_table(scheme)
+    transitions = label_transitions[labels[:, None, :, None], labels[None, :, None, :]].astype(
+        np.float64, order="C"
+    )
+    base, true = np.indices((NO_BASE, 4))
+    transitions[:, :NO_BASE] += (trust * (base // 2 == true // 2))[:, None]
+    transitions[PAD_TAG] = transitions[:, PAD_TAG] = 0
+    return Decoder(labels, transitions)
+
+
+@jit
+def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, entries: Matches) -> Gaps:
+    """The best segmentation. A hint among `entries` earns its bonus only on paths where it is a word."""
+    labels, transitions = decoder
+    n = len(tags)
+    # The low four bits say which of its two possible predecessors each tag took. Above them is the length
+    # of the hint that ends here, if the best path to E took one.
+    back = np.empty(n, np.uint16)
+    hinted = np.empty((LONGEST_ENTRY if len(entries) else 0, 2))
+    for slot in range(len(hinted)):
+        hinted[slot, 0] = _NEVER
+    m, e, b, s = _NEVER, _NEVER, _NEVER, 0.0
+    before, entry = np.uint8(PAD_TAG), 0
+    for t in range(np.uint64(n)):
+        tag = tags[t]
+        mm, bm = m + transitions[before, tag, M, M], b + transitions[before, tag, B, M]
+        me, be = m + transitions[before, tag, M, E], b + transitions[before, tag, B, E]
+        eb, sb = e + transitions[before, tag, E, B], s + transitions[before, tag, S, B]
+        es, ss = e + transitions[before, tag, E, S], s + transitions[before, tag, S, S]
+        choices = (bm > mm) << M | (be > me) << E | (sb > eb) << B | (ss > es) << S
+        verdict = _verdict(constraints[t], before, tag)
+        joined, split = _NEVER * (verdict == FORCE), _NEVER * (verdict == FORBID)
+        m = max(mm, bm) + (emissions[t, labels[tag, M]] + joined)
+        e = max(me, be) + (emissions[t, labels[tag, E]] + joined)
+        b = max(eb, sb) + (emissions[t, labels[tag, B]] + split)
+        s = max(es, ss) + (emissions[t, labels[tag, S]] + split)
+        if tag == PAD_TAG:
+            s = 0.0
+        if len(entries):
+            slot = np.int64(t) % LONGEST_ENTRY  # type: ignore[assignment]
+            if hinted[slot, 0] > max(e, _NEVER):
+                e = hinted[slot, 0]
+                choices |= int(hinted[slot, 1]) << 4
+            hinted[slot, 0] = _NEVER
+            while entry < len(entries) and entries[entry, 0] == t:
+                start, length, value = entries[entry, 0], entries[entry, 1], entries[entry, 2]
+                entry += 1
+                if value & FORCED:
+                    continue
+                if length == 1:
+                    s += value * HINT_UNIT
+                    continue
+                path = (
+                    b
+                    + value * HINT_UNIT
+                    + _word(labels, transitions, emissions, tags, constraints, start, length)
+                )
+                slot = (start + length - 1) % LONGEST_ENTRY
+                if path > hinted[slot, 0]:
+                    hinted[slot, 0], hinted[slot, 1] = path, length
+        back[t] = choices
+        before = tag
+
+    gaps = np.empty(n + 1, np.uint8)
+    gaps[n] = 1
+    state, inside = (S if s > e else E), 0
+    for step in range(n):
+        t = np.uint64(n - 1 - step)  # type: ignore[assignment]
+        gaps[t] = (state >> 1) & (verdict_of(constraints[t]) != FORBID)
+        if back[t] > 15 and state == E:
+            inside = back[t] >> 4
+        if inside > 1:
+            inside -= 1
+            state = B if inside == 1 else M
+        else:
+            state = (state >> 1) + 2 * (back[t] >> state & 1)
+    return gaps
+
+
+@jit
+def marginals(
+    decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, gaps: Gaps
+) -> tuple[Floats, Floats]:
+    """Each gap's probability of being a boundary, and for each token of `gaps` that of being one."""
+    labels, transitions = decoder
+    n = len(tags)
+    ahead = np.zeros((n + 1, 4), np.float32)  # log weight of all ways on from the tag before each gap
+    ahead[n, M] = ahead[n, B] = _NEVER
+    for t in range(n - 1, -1, -1):
+        before = tags[t - 1] if t else np.uint8(PAD_TAG)
+        verdict = _verdict(constraints[t], before, tags[t])
+        for last in range(4):
+            first = 2 * (last & 1)
+            stay = (
+                transitions[before, tags[t], last, first]
+                + emissions[t, labels[tags[t], first]]
+                + ahead[t + 1, first]
+            )
+            end = transitions[before, tags[t], last, first + 1] + emissions[t, labels[tags[t], first + 1]]
+            banned = verdict == (FORBID if first else FORCE)
+            ahead[t, last] = _NEVER if banned else np.logaddexp(stay, end + ahead[t + 1, first + 1])
+        highest = max(ahead[t, M], ahead[t, E], ahead[t, B], ahead[t, S])
+        for last in range(4):
+            ahead[t, last] -= highest
+
+    boundaries, words = np.ones(n + 1, np.float32), np.ones(n + 1, np.float32)
+    probabilities, following = np.zeros(4), np.zeros(4)
+    probabilities[S] = 1.0
+    alive, alive_following = (
+        probabilities.copy(),
+        np.zeros(4),
+    )  # the same, on paths where the token is whole so far
+    count = 0
+    for t in range(n):
+        before = tags[t - 1] if t else np.uint8(PAD_TAG)
+        for tag in range(4):
+            following[tag] = alive_following[tag] = 0.0
+        for last in range(4):
+            first = 2 * (last & 1)
+            stay = (
+                transitions[before, tags[t], last, first]
+                + emissions[t, labels[tags[t], first]]
+                + ahead[t + 1, first]
+            )
+            end = transitions[before, tags[t], last, first + 1] + emissions[t, labels[tags[t], first + 1]]
+            ending = 1 / (1 + np.exp(stay - end - ahead[t + 1, first + 1]))
+            following[first] += probabilities[last] * (1 - ending)
+            following[first + 1] += probabilities[last] * ending
+            whole = probabilities[last] * (first > 0) if gaps[t] else alive[last]
+            alive_following[first] += whole * (1 - ending)
+            alive_following[first + 1] += whole * ending
+        probabilities, following = following, probabilities
+        alive, alive_following = alive_following, alive
+        ruled = verdict_of(constraints[t + 1]) != FREE
+        boundaries[t + 1] = gaps[t + 1] if ruled else probabilities[E] + probabilities[S]
+        if gaps[t + 1]:
+            words[count] = alive[E] + alive[S]
+            count += 1
+        elif not ruled:
+            alive[E] = alive[S] = 0.0
+    return boundaries, words[:count]
+
+
+@leaf
+def _verdict(constraint: int, before: int, tag: int) -> int:
+    """Whitespace ends the sequence for the model, also where a rule keeps it in a token."""
+    return FORCE if before == PAD_TAG or tag == PAD_TAG else verdict_of(constraint)
+
+
+@leaf
+def _word(
+    labels: Tags,
+    transitions: Floats,
+    emissions: Floats,
+    tags: Tags,
+    constraints: Gaps,
+    start: int,
+    length: int,
+) -> float:
+    """The score of a word's characters after the first."""
+    score, last = 0.0, B
+    for t in range(start + 1, start + length):
+        tag = E if t == start + length - 1 else M
+        score += transitions[tags[t - 1], tags[t], last, tag] + emissions[t, labels[tags[t], tag]]
+        score += _NEVER * (verdict_of(constraints[t]) == FORCE)
+        last = tag
+    return score

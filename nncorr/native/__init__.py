@@ -1,1 +1,0 @@
-"""What the Numba kernels are built from."""

@@ -1,0 +1,1 @@
+"""From boundaries to what users get: lists of strings, lines of text and JSON."""

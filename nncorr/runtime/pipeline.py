@@ -1,0 +1,138 @@
+"""The path from a text to its boundaries: read it, score it, decode it."""
+
+import copy
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.experimental import structref
+from numpy.typing import NDArray
+
+from nncorr.bases.base import Base
+from nncorr.corpus.word_lists import Entry
+from nncorr.kernels import cpython
+from nncorr.kernels.compiler import bound, jit
+from nncorr.kernels.dictionary import apply_dictionary
+from nncorr.kernels.network import LABELS, STRETCH, QuantisedNetwork, score_labels
+from nncorr.kernels.viterbi import Decoder, make_decoder, marginals, viterbi
+from nncorr.kernels.word_table import Matches, find_words, word_table
+from nncorr.runtime.crf_tagger import score_features
+from nncorr.runtime.encode import EncodedText, Encoder, EncoderTables, read
+from nncorr.runtime.model import Floats, Model, Network
+from nncorr.runtime.output.tokens import CHARACTERS, replace_by_tokens, tokens
+from nncorr.runtime.quantise import quantise
+from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
+
+
+class Engine:
+    """A model made ready to run. It never changes, so threads can share it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._decoder = make_decoder(model.scheme, model.transitions, model.trust)
+        self._network = None
+        if isinstance(model.scorer, Network):
+            self._network = quantise(model.scorer, word_table(model.scorer.lists))
+        self._use({})
+
+    def with_entries(self, entries: Mapping[str, Entry]) -> "Engine":
+        """The same model with a user's dictionary."""
+        engine = copy.copy(self)
+        engine._use(entries)
+        return engine
+
+    def gaps(self, text: str, base: Lengths) -> Gaps:
+        """The best segmentation."""
+        encoded = self.encoder.encode(text, base)
+        return encoded.restore(decode(self._decoder, encoded, self.score(encoded)))
+
+    def tokens(self, text: str, base: Base, offsets: bool = False) -> list[Any]:
+        """The slices of the text that `gaps` gives. A short text takes one call, which keeps the GIL."""
+        if len(text) > STRETCH or self._cut is None:
+            return tokens(text, self.gaps(text, base.lengths((text,))), offsets)
+        holder: list[Any] = [text, base.cut(text)]
+        self._cut(id(holder), offsets)
+        return holder[0]
+
+    def score(self, encoded: EncodedText) -> Floats:
+        """The score of each [character, label]."""
+        scores = np.zeros((len(encoded.codes), LABELS), np.float32)
+        if isinstance(self.model.scorer, Network):
+            score_labels(self._network, encoded.codes, encoded.tags, scores)
+        else:
+            score_features(self.model.scorer, encoded.codes, encoded.tags, scores)
+        return scores
+
+    def probabilities(self, text: str, base: Lengths) -> tuple[Gaps, Floats, Floats]:
+        """The best segmentation, each gap's probability of a boundary, and each token's of being right."""
+        model, encoded = self.model, self.encoder.encode(text, base)
+        scores = self.score(encoded)
+        gaps = decode(self._decoder, encoded, scores)
+        cooled = make_decoder(model.scheme, model.transitions / model.temperature, 0)
+        scores /= model.temperature
+        boundaries, words = marginals(cooled, scores, encoded.tags, encoded.constraints, gaps)
+        return encoded.restore(gaps), encoded.restore(boundaries), words
+
+    def known_words(self, text: str) -> tuple[Gaps, Matches]:
+        """The text's constraints, and where it has words of the user's dictionary or of a plain word list."""
+        codes, _, constraints, entries = self.encoder.parts(text, NO_LENGTHS)
+        if self._network is None:
+            return constraints, entries
+        listed = find_words(self._network.inputs.words, codes)
+        # The first list also holds strings that are known not to be words.
+        return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
+
+    def _use(self, entries: Mapping[str, Entry]) -> None:
+        model = self.model
+        self.encoder = Encoder(model.rules, model.idioms, entries, model.temperature, model.trust)
+        vars(self).pop("_cut", None)
+
+    @cached_property
+    def _cut(self) -> Callable[[int, bool], None] | None:
+        """Compiled at first use. A CRF, or a network with placeholders, has none."""
+        if self._network is None or self.model.idioms is not None:
+            return None
+        box = _boxed((self.encoder.tables, self._network, self._decoder, CHARACTERS))
+        return partial(bound(_cut, box, 0, False), box)
+
+
+def decode(decoder: Decoder, encoded: EncodedText, scores: Floats) -> Gaps:
+    """The best flags for the encoded text's own gaps."""
+    return viterbi(decoder, scores, encoded.tags, encoded.constraints, encoded.entries)
+
+
+# Passing twenty arrays to a kernel takes longer than segmenting a sentence. A box passes as one pointer.
+@structref.register
+class _BoxType(types.StructRef):
+    pass
+
+
+class _Box(structref.StructRefProxy):
+    pass
+
+
+structref.define_proxy(_Box, _BoxType, ["parts"])
+
+
+@jit
+def _boxed(parts: tuple[EncoderTables, QuantisedNetwork, Decoder, NDArray[np.intp]]) -> Any:
+    return _Box(parts)
+
+
+@cpython.with_objects
+def _cut(box: Any, holder: int, offsets: bool) -> None:
+    """In a list of a text and its base's tokens, replace the text by its own tokens."""
+    text, words = cpython.PyList_GetItem(holder, 0), cpython.PyList_GetItem(holder, 1)
+    points = np.empty(cpython.PyUnicode_GetLength(text), np.uint32)
+    cpython.checked_new(cpython.PyUnicode_AsUCS4(text, points.ctypes.data, len(points), 0))
+    base = np.empty(cpython.PyList_Size(words), np.int64)
+    cpython.measure(words, base)
+    encoder, network, decoder, characters = box.parts
+    codes, tags, constraints = read(encoder, points, base)
+    entries = apply_dictionary(encoder.dictionary, codes, constraints)
+    scores = np.zeros((len(codes), LABELS), np.float32)
+    score_labels(network, codes, tags, scores)
+    gaps = viterbi(decoder, scores, tags, constraints, entries)
+    replace_by_tokens(holder, 0, gaps, offsets, characters, np.empty((3, len(gaps)), np.int32))

@@ -1,0 +1,1 @@
+"""From a user's inputs to examples, and from examples to batches."""

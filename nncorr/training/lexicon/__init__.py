@@ -1,0 +1,1 @@
+"""The word lists that the default recipe reads as evidence."""
