@@ -33,6 +33,8 @@ class Entry(NamedTuple):
     parts: tuple[str, ...]
     frequency: int | None
     line: int
+    forced: bool = False
+    """Whether it was written `|word|`. An entry of several parts is always forced."""
 
 
 def read_dictionary(source: str | os.PathLike | IO, encoding: str = "utf-8") -> list[Entry]:

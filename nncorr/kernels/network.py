@@ -53,6 +53,8 @@ STATE_SCALE = 2**14
 class Inputs(NamedTuple):
     """Which rows a text calls for. The rows are those of characters, then of tags, then of words."""
 
+    variants: Codes
+    """What each code point is read as, by `ids` and by `words`."""
     ids: NDArray[np.int32]
     words: WordTable
     lists: int
@@ -90,6 +92,7 @@ class QuantisedNetwork(NamedTuple):
 def score_labels(network: QuantisedNetwork, codes: Codes, tags: Tags, scores: Floats) -> None:
     """Fill `scores[character, label]` for normalised text. Whitespace, whose tag is EDGE, is skipped."""
     inputs, weights = network
+    codes = inputs.variants[codes]
     size, columns = len(codes), weights.output.shape[1]
     room = min(size, STRETCH + 2 * MARGIN)
     row_ids = np.empty((2 + _FETCHED + inputs.width + _COVERS * inputs.lists, room), np.int32)

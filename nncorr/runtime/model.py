@@ -50,6 +50,11 @@ class Network:
     bias: Floats  # [direction, 3 * units]
     output: Floats  # [direction * units, label]
     output_bias: Floats  # [label]
+    variants: str = ""
+    """Pairs of characters. The network and its lists read the first of a pair as the second: 書 as 书."""
+    cell: str = "gru"
+    """Or `dense`: one layer of rectified units and no recurrence. It has one direction, one gate, and a
+    `recurrent` of the shape [1, units, 0]."""
 
     def __post_init__(self) -> None:
         _expect(isinstance(self.window, tuple) and isinstance(self.lists, tuple), "window or word lists")
@@ -65,9 +70,13 @@ class Network:
         *_, features = _shape(self, "word_kernel", PLACES, attributes, None)
         directions, units, _ = _shape(self, "recurrent", None, None, None)
         _expect(directions in (1, 2) and 0 < units <= MAX_UNITS and size > 0, "size of the network")
-        _shape(self, "recurrent", directions, units, 3 * units)
-        _shape(self, "kernel", directions, (left + right + 1) * (size + tag_size) + features, 3 * units)
-        _shape(self, "bias", directions, 3 * units)
+        _expect(self.cell == "gru" or (self.cell == "dense" and directions == 1), "cell")
+        _expect(isinstance(self.variants, str) and len(self.variants) % 2 == 0, "list of variants")
+        _expect(not any(map(str.isspace, self.variants)), "list of variants")
+        gates = 3 * units if self.cell == "gru" else units
+        _shape(self, "recurrent", directions, units, gates if self.cell == "gru" else 0)
+        _shape(self, "kernel", directions, (left + right + 1) * (size + tag_size) + features, gates)
+        _shape(self, "bias", directions, gates)
         _shape(self, "output", directions * units, *_shape(self, "output_bias", None))
 
     @property
@@ -87,7 +96,7 @@ class Network:
 
     def weights(self) -> dict[str, Floats]:
         """The arrays that training changes."""
-        fixed = ("window", "alphabet", "lists", "attributes")
+        fixed = ("window", "alphabet", "lists", "attributes", "variants", "cell")
         return {part.name: getattr(self, part.name) for part in fields(self) if part.name not in fixed}
 
 
@@ -146,6 +155,10 @@ class Model:
     """A fingerprint of each line of the gold file."""
     notes: dict[str, Any] = field(default_factory=dict)
     """Scores, sizes and origin, for `nncorr info`."""
+    counts: NDArray[np.uint32] | None = None
+    """For each string of the network's first list, how often the labels had it: [in all, as a word, cut]."""
+    stretches: NDArray[np.uint32] | None = None
+    """Fingerprints of stretches of the gold sentences, which tell near copies of them."""
 
     def __post_init__(self) -> None:
         for name in ("recipe", "scheme", "base", "base_version"):
@@ -163,6 +176,11 @@ class Model:
         _expect(type(self.seed) is int and isinstance(self.notes, dict), "seed or notes")
         _check_nesting(self.notes, MAX_NESTING)
         _expect(self.seen.dtype == np.int64 and self.seen.ndim == 1, "fingerprints")
+        if self.counts is not None:
+            strings = len(self.scorer.lists[0]) if isinstance(self.scorer, Network) else -1
+            _expect(self.counts.dtype == np.uint32 and self.counts.shape == (strings, 3), "counts")
+        if self.stretches is not None:
+            _expect(self.stretches.dtype == np.uint32 and self.stretches.ndim == 1, "fingerprints")
         if self.idioms is not None:
             _check_list(self.idioms, 1)
 

@@ -16,12 +16,14 @@ from nncorr.runtime.model import Features, Model, Network
 from nncorr.text.characters import code_points, from_code_points
 from nncorr.text.word_list import WordList
 
-FORMAT = 1
+FORMAT = 2
 GENERAL_MODEL = Path(__file__).parents[1] / "data" / "general.nncorr"
 
 _HEADER = "model.json"
 _PARTS = {part.__name__: part for part in (Model, Network, Features, WordList)}
 _TYPES = ("<f4", "<i8", "<u4", "|u1")
+_SINCE_FORMAT_2 = {"variants", "cell", "counts", "stretches"}
+"""A file of format 1 lacks these parts, and means their defaults."""
 
 
 def write_model(model: Model, path: str | os.PathLike[str]) -> None:
@@ -108,6 +110,6 @@ def _unpack(value: Any, members: dict[str, bytes]) -> Any:
     if kind in _TYPES:
         array = np.frombuffer(members.pop(str(value["member"])), kind).reshape(value["shape"])
         return array.astype(np.uint32) if kind == "|u1" else array
-    if value.keys() != {part.name for part in fields(_PARTS[kind])}:
+    if value.keys() - _SINCE_FORMAT_2 != {part.name for part in fields(_PARTS[kind])} - _SINCE_FORMAT_2:
         raise ValueError(f"the parts of its {kind} are not the expected ones")
     return _PARTS[kind](**{name: _unpack(part, members) for name, part in value.items()})

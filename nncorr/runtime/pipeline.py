@@ -80,7 +80,7 @@ class Engine:
         codes, _, constraints, entries = self.encoder.parts(text, NO_LENGTHS)
         if self._network is None:
             return constraints, entries
-        listed = find_words(self._network.inputs.words, codes)
+        listed = find_words(self._network.inputs.words, self._network.inputs.variants[codes])
         # The first list also holds strings that are known not to be words.
         return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
 

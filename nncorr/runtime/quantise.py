@@ -12,6 +12,7 @@ from nncorr.kernels.simd import GROUP, LANES, aligned
 from nncorr.kernels.word_table import WordTable
 from nncorr.runtime.model import Floats, Network
 from nncorr.text import char_classes
+from nncorr.text.characters import variant_table
 
 _LEAST_RANGE = 16
 """Sums of rows are exact up to this at least, which is far past where a gate is fully open or shut."""
@@ -57,7 +58,15 @@ def quantise(network: Network, words: WordTable) -> QuantisedNetwork:
     )
     bias = np.pad(network.output_bias[:, None], [(0, LABELS - network.labels), (0, LANES - 1)])
     return QuantisedNetwork(
-        Inputs(char_classes.id_table(network.alphabet), words, lists, network.window[0], width, *ends[:2]),
+        Inputs(
+            variant_table(network.variants),
+            char_classes.id_table(network.alphabet),
+            words,
+            lists,
+            network.window[0],
+            width,
+            *ends[:2],
+        ),
         Weights(rows, row_unit, *_fixed_point(padded(gates(network.recurrent), axis=1)), output, bias),
     )
 

@@ -36,7 +36,7 @@ class EntryCounts(NamedTuple):
 
 def count_entries(entries: Sequence[Entry]) -> EntryCounts:
     """Count them by kind."""
-    words = [frequency for parts, frequency, _ in entries if len(parts) == 1 or frequency == 0]
+    words = [frequency for parts, frequency, *_ in entries if len(parts) == 1 or frequency == 0]
     forced, removed = words.count(None), words.count(0)
     return EntryCounts(forced, len(words) - forced - removed, len(entries) - len(words), removed)
 

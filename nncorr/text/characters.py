@@ -86,6 +86,15 @@ def normalise(text: str) -> str:
     return from_code_points(normal_table()[code_points(text)])
 
 
+@functools.lru_cache(2)
+def variant_table(variants: str) -> Codes:
+    """Each code point as a network reads it. `variants` holds pairs: a character, and what it is read as."""
+    table = np.arange(CODE_POINTS, dtype=np.uint32)
+    table[code_points(variants[::2])] = code_points(variants[1::2])
+    table.setflags(write=False)
+    return table
+
+
 @functools.cache
 def symbol_table() -> NDArray[np.uint8]:
     """Each code point's symbol."""
