@@ -9,7 +9,7 @@ from nncorr.runtime.model import Floats, Network
 from nncorr.serving.graph.runs import map_spans, runs, stretches
 from nncorr.serving.graph.tables import Keys, Words, look_up
 from nncorr.text.char_classes import id_table
-from nncorr.text.characters import variant_table
+from nncorr.text.characters import CODE_POINTS, variant_table
 from nncorr.text.word_list import LONGEST, SHORTEST
 
 
@@ -27,7 +27,7 @@ class Scorer(tf.Module):
             self._words = Words(word_table(network.lists), np.concatenate([w.codes for w in network.lists]))
 
     def __call__(self, codes: tf.Tensor, tags: tf.Tensor) -> tf.Tensor:
-        codes = look_up(variant_table(self._network.variants).astype(np.int32), codes)
+        codes += look_up(variant_table(self._network.variants) - np.arange(CODE_POINTS), codes)
         ids, keys = look_up(id_table(self._network.alphabet), codes), Keys(codes)
 
         def score(positions: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
