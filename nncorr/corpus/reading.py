@@ -102,7 +102,7 @@ def _key(sentence: Segmentation) -> str:
 def _from_lines(source: Iterable[str], name: str, format: str | None, gold: bool) -> Corpus:
     if format is not None and format not in FORMATS:
         raise NncorrError(f"{format!r} isn't a corpus format. Choose from: {', '.join(FORMATS)}.")
-    lines = all_lines(source, name)
+    lines = all_lines(source)
     format = format or recognise(lines, name)
     rows = _READERS[format](lines, name)
     return _collect(((row.line, _from_row(row, gold)) for row in rows), name, format, gold)

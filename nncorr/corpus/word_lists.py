@@ -2,6 +2,7 @@
 
 import io
 import logging
+import math
 import os
 import re
 import string
@@ -25,6 +26,7 @@ _OWN_TAG_AFTER_FREQUENCY = re.compile("[a-z_]+|[A-Z_]+")
 _BAR = re.compile(r"(?<!\\)\|")
 _CSV_ROW = re.compile(r'[^\W\d]"?[,;，]"?\d+"?(?:[,;，].*)?$')
 _MAX_DIGITS = 18
+_MAX_FREQUENCY = 10**_MAX_DIGITS
 
 
 class Entry(NamedTuple):
@@ -38,34 +40,27 @@ class Entry(NamedTuple):
 
 
 def read_dictionary(source: str | os.PathLike | IO, encoding: str = "utf-8") -> list[Entry]:
-    r"""Read lines of `word [frequency] [tag]`. `a|b` has two parts, and `\|` is a bar.
-
-    Other lines, such as a word with a space in it, are skipped with one warning.
-    """
+    r"""Read lines of `word [frequency] [tag]`. `a|b` has two parts, `|a|` is forced, and `\|` is a bar."""
     name, lines = _open(source, encoding)
     entries = []
     skipped = {}
-    for number, line in enumerate(all_lines(lines, name), 1):
-        rest = line.split()
-        if not rest:
+    for number, line in enumerate(all_lines(lines), 1):
+        fields = line.split()
+        if not fields:
             continue
-        word = rest.pop(0)
-        frequency = None
-        if rest and rest[0].isdecimal() and len(rest[0]) <= _MAX_DIGITS:
-            frequency = int(rest.pop(0))
-        if rest:
-            fits = len(rest) == 1 and (rest[0] in _JIEBA_TAGS or _is_own_tag(rest[0], word, frequency))
-        else:
-            fits = frequency is not None or word.isalnum() or not _CSV_ROW.search(word)
-        if fits:
-            entries.append(Entry(_parts(word) if "|" in word else (word,), frequency, number))
-        else:
+        if len(fields) > 1 and _is_tag(fields):
+            fields.pop()
+        has_frequency = len(fields) > 1 and fields[-1].isdecimal() and len(fields[-1]) <= _MAX_DIGITS
+        frequency = int(fields.pop()) if has_frequency else None
+        word = " ".join(fields)
+        if frequency is None and not word.isalnum() and _CSV_ROW.search(word):
             skipped[number] = line
+        else:
+            entries.append(_entry(word, frequency, number))
     if skipped:
         logger.warning(
             "%s, %s: skipped %s, such as %s. A line must be `word [frequency] [tag]`: a whole number and "
-            "a short lower-case tag, each after a space or tab. A word can't have a space in it, because "
-            "whitespace is always a boundary.",
+            "a short lower-case tag, each after a space or tab.",
             name,
             list_lines(list(skipped)),
             "1 entry" if len(skipped) == 1 else f"{len(skipped):,} entries",
@@ -74,24 +69,22 @@ def read_dictionary(source: str | os.PathLike | IO, encoding: str = "utf-8") -> 
     return entries
 
 
-def parse_entry(word: str, frequency: int | None) -> Entry:
-    """One entry, given in a program."""
+def parse_entry(word: str, frequency: float | None) -> Entry:
+    """One entry, given in a program. A frequency is rounded up, so that only 0 means "not a word"."""
     if not isinstance(word, str):
         raise TypeError(f"A word must be a str, not {type(word).__name__}.")
-    if len(word.split()) != 1:
-        raise NncorrError(
-            f"{excerpt(word)} can't be a word: it is empty or has a space in it, and whitespace is always a "
-            "boundary. Add each part as a word."
-        )
-    if frequency is not None and (frequency := int(frequency)) < 0:
+    if len(word.strip().splitlines()) != 1:
+        raise NncorrError(f"{excerpt(word)} can't be a word: it is blank or has a line break in it.")
+    if frequency is not None and not frequency >= 0:
         raise NncorrError(f"A frequency must be 0 or more, not {frequency}.")
-    return Entry(_parts(word.strip()), frequency, 1)
+    return _entry(word, None if frequency is None else math.ceil(min(frequency, _MAX_FREQUENCY)), 1)
 
 
 def read_word_list(path: str | os.PathLike, encoding: str = "utf-8") -> list[str]:
     """The words of a dictionary file in order, each once. Entries with frequency 0 aren't words."""
     entries = read_dictionary(path, encoding)
-    return list(dict.fromkeys(part for entry in entries if entry.frequency != 0 for part in entry.parts))
+    parts = (part for entry in entries if entry.frequency != 0 for part in entry.parts)
+    return list(dict.fromkeys(" ".join(parts).split()))
 
 
 def _open(source: str | os.PathLike | IO, encoding: str) -> tuple[str, Iterable[str]]:
@@ -111,13 +104,21 @@ def _open(source: str | os.PathLike | IO, encoding: str) -> tuple[str, Iterable[
     return name, chain.from_iterable(stream_batches(io.BytesIO(content), name, encoding))
 
 
-def _is_own_tag(field: str, word: str, frequency: int | None) -> bool:
+def _is_tag(fields: list[str]) -> bool:
     # After a Latin word, it is more likely the rest of a phrase: `big data`, `iphone 15 pro`.
-    pattern = _OWN_TAG if frequency is None else _OWN_TAG_AFTER_FREQUENCY
-    return not word.isascii() and bool(pattern.fullmatch(field))
+    if fields[-2].isdecimal():
+        return fields[-1] in _JIEBA_TAGS or (
+            not fields[0].isascii() and bool(_OWN_TAG_AFTER_FREQUENCY.fullmatch(fields[-1]))
+        )
+    return fields[-1] in _JIEBA_TAGS or (not fields[0].isascii() and bool(_OWN_TAG.fullmatch(fields[-1])))
 
 
-def _parts(word: str) -> tuple[str, ...]:
-    """Split at bars. One with nothing on a side splits nothing, so then the bars are part of the word."""
-    parts = _BAR.split(word)
-    return tuple(part.replace(r"\|", "|") for part in (parts if all(parts) else [word]))
+def _entry(word: str, frequency: int | None, line: int) -> Entry:
+    """Bars inside split the word, and bars around it force it. Any other bars are part of the word."""
+    word = " ".join(word.split())
+    if "|" not in word:
+        return Entry((word,), frequency, line)
+    parts = [part.strip() for part in _BAR.split(word)]
+    forced = len(parts) > 2 and not parts[0] and not parts[-1] and all(parts[1:-1])
+    parts = parts[1:-1] if forced else parts if all(parts) else [word]
+    return Entry(tuple(part.replace(r"\|", "|") for part in parts), frequency, line, forced)

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from io import BufferedIOBase
+from io import BufferedIOBase, IncrementalNewlineDecoder
 from itertools import chain
 from pathlib import Path
 from typing import cast
@@ -18,10 +18,15 @@ MAX_LINE = 20_000_000
 BOM = "\ufeff"
 _CHUNK = 256 * 1024
 _LISTED = 5
+_FIRST_LINE_FEED = 1_000_000
+"""A text with no LF in this many characters ends its lines with CR, if at all."""
 
 
 def read_lines(path: str | os.PathLike, encoding: str = "utf-8") -> Iterator[str]:
-    """Each line, without its LF or CRLF and without the file's BOM. The path "-" is standard input."""
+    """Each line, without its end and without the file's BOM. The path "-" is standard input.
+
+    LF and CRLF end a line. So does CR, but only in a file without LF: a stray one must not shift records.
+    """
     return chain.from_iterable(read_batches(path, encoding))
 
 
@@ -54,7 +59,7 @@ def stream_batches(
     pending: list[str] = []
     size = 0
     try:
-        for text in _decode(stream, encoding, on_bytes):
+        for text in _with_line_feeds(_decode(stream, encoding, on_bytes)):
             head, newline, _ = text.partition("\n")
             size += len(head)
             pending.append(text)
@@ -90,6 +95,28 @@ def list_lines(numbers: Sequence[int]) -> str:
     """
     more = f" and {len(numbers) - _LISTED:,} more" if len(numbers) > _LISTED else ""
     return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_LISTED]))}{more}"
+
+
+def _with_line_feeds(pieces: Iterator[str]) -> Iterator[str]:
+    """The same text, but with LF for each CR if that is how it ends its lines."""
+    start: list[str] = []
+    size = 0
+    try:
+        for piece in pieces:
+            start.append(piece)
+            size += len(piece)
+            if "\n" in piece or size >= _FIRST_LINE_FEED:
+                break
+    except UnicodeError:
+        yield "".join(start).replace("\r", "\n")
+        raise
+    head = "".join(start)
+    if "\n" in head[:_FIRST_LINE_FEED] or "\r" not in head[:_FIRST_LINE_FEED]:
+        yield from chain([head], pieces)
+    else:
+        newlines = IncrementalNewlineDecoder(None, translate=True)
+        yield from map(newlines.decode, chain([head], pieces))
+        yield newlines.decode("", final=True)
 
 
 def _decode(stream: BufferedIOBase, encoding: str, on_bytes: Callable[[int], object] | None) -> Iterator[str]:
@@ -138,5 +165,5 @@ def _check_length(length: int, name: str, number: int) -> None:
     if length > MAX_LINE:
         raise NncorrError(
             f"{name}, line {number}: the line has more than {MAX_LINE:,} characters, which is the limit. "
-            "Break it into shorter lines; only LF and CRLF end a line."
+            "Break it into shorter lines."
         )

@@ -201,7 +201,6 @@ def test_doubtful_lines_get_one_warning(caplog, text, warning):
         ('[\n  {\n    "words": ["今天", "好"]\n  }\n]', "line 1: not JSON"),
         pytest.param('{"words": ' + "[" * 100_000, "not JSON", id="deep"),
         ("今-天|好\n今-天|天气|好", "line 2: a mark is missing or doubled near column 6"),
-        ("今天 好\r我们 去\r", "CR alone"),
     ],
 )
 def test_broken_files_are_refused_with_the_cause(text, cause):

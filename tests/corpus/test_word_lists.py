@@ -21,6 +21,8 @@ from nncorr.errors import NncorrError
         ("1,000", ("1,000",), None),
         ("中|将", ("中", "将"), None),
         (r"甲\|乙|丙", ("甲|乙", "丙"), None),
+        ("North  Pine", ("North Pine",), None),
+        ("North Pine 5 nz", ("North Pine",), 5),
         ("||", ("||",), None),
     ],
 )
@@ -29,20 +31,7 @@ def test_entries(caplog, line, parts, frequency):
     assert not caplog.messages
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "New York",
-        "big data",
-        "New York\t5",
-        "iphone 15 pro",
-        "卡拉 OK",
-        "云 仓",
-        "云仓 3.5",
-        "云仓 -1",
-        "云仓,300",
-    ],
-)
+@pytest.mark.parametrize("line", ["云仓,300"])
 def test_lines_that_cannot_work_get_one_warning(caplog, line):
     assert read_dictionary(io.StringIO(f"{line}\n云仓\n{line}")) == [Entry(("云仓",), None, 2)]
     assert len(caplog.messages) == 1
@@ -68,9 +57,9 @@ def test_entries_come_back_however_they_were_saved(entries, gap, end, encoding):
 
 
 @given(st.text("云a1²٣|\\ \t\n,"))
-def test_no_part_is_empty_or_has_a_space(text):
+def test_no_part_is_empty_or_ends_in_a_space(text):
     for entry in read_dictionary(io.StringIO(text)):
-        assert all(part.split() == [part] for part in entry.parts)
+        assert all(part and part == part.strip() for part in entry.parts)
 
 
 def test_a_wrong_encoding_or_type_is_named(tmp_path):
@@ -95,3 +84,7 @@ def test_published_lists(corpora, name, count):
     entries = read_dictionary(corpora / f"wordlists/thuocl_{name}.txt")
     assert len(entries) == count
     assert all(entry.frequency is not None for entry in entries)
+
+
+def test_bars_around_a_word_force_it():
+    assert read_dictionary(io.StringIO("|码垛臂| 3")) == [Entry(("码垛臂",), 3, 1, forced=True)]

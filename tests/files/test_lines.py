@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from nncorr.errors import NncorrError
@@ -35,7 +35,21 @@ def test_lines_come_back_however_the_bytes_arrive(lines, end, last_end, encoding
     text = "".join(line + end for line in lines)
     if lines and lines[-1] and not last_end:
         text = text.removesuffix(end)
+    assume("\n" in text or "\r" not in text)
     assert list(trickled(text.encode(encoding), step, encoding)) == lines
+
+
+@given(st.lists(st.text("a今 ")), ENCODING, st.integers(1, 9))
+def test_cr_ends_lines_in_a_file_without_lf(lines, encoding, step):
+    assert list(trickled("".join(line + "\r" for line in lines).encode(encoding), step, encoding)) == lines
+
+
+def test_a_big_file_with_cr_alone_is_streamed():
+    stream = io.BytesIO(b"ab\r" * 1_000_000)
+    batches = stream_batches(stream, "in", "utf-8")
+    first = next(batches)
+    assert stream.tell() < 1_500_000
+    assert first + sum(batches, []) == ["ab"] * 1_000_000
 
 
 @given(st.binary(), ENCODING, st.integers(1, 9))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from nncorr.errors import NncorrError
 from nncorr.files.lines import BOM
 
 FORMATS = ("words", "slashes", "word/pos", "word_pos", "columns", "conllu", "jsonl", "partial")
@@ -18,12 +17,11 @@ class Row(NamedTuple):
     """The characters that follow an unlabelled gap, counted without whitespace."""
 
 
-def all_lines(source: Iterable[str], name: str) -> list[str]:
+def all_lines(source: Iterable[str]) -> list[str]:
     """A whole file's lines, less the BOMs that are left when files are put end to end."""
     lines = [line.removeprefix(BOM) for line in source]
-    if len(lines) == 1 and "\r" in lines[0].strip():
-        raise NncorrError(f"{name}: its lines end with CR alone. Save it with LF or CRLF line ends.")
-    return lines
+    # An editor may have put one LF at the end of a file whose lines end with CR.
+    return lines[0].split("\r") if len(lines) == 1 else lines
 
 
 def numbered(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
