@@ -17,7 +17,7 @@ class Recipe:
     word_features: int = 0
     """The size that the word-list channels are projected to; 0 for none."""
     cell: str = "gru"
-    """`lstm` trains, for comparison, but has no runtime."""
+    """Or `dense`, as in `Network.cell`. `lstm` trains, for comparison, but no model file can hold it."""
     units: int = 50
     directions: int = 2
     placeholders: bool = False
@@ -103,9 +103,11 @@ DEFAULT = Recipe(
     piece=40,
     epochs=7,
 )
+FAST = replace(DEFAULT, name="fast", cell="dense", directions=1, units=64)
 CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
 CC = CrfRecipe("cc", "uid", ((("base", 0),), *CONTEXT, *((("base", 0), *t) for t in CONTEXT)))
 
 RECIPES: dict[str, Recipe | CrfRecipe] = {
-    recipe.name: recipe for recipe in (DEFAULT, NNC, replace(NNC, name="nnc-pre", pretrain=True), CC, GRU)
+    recipe.name: recipe
+    for recipe in (DEFAULT, FAST, NNC, replace(NNC, name="nnc-pre", pretrain=True), CC, GRU)
 }

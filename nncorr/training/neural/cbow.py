@@ -17,13 +17,8 @@ _MAX_EPOCHS = 30
 
 
 def cbow(texts: Iterable[str], size: int, seed: int) -> dict[str, Floats]:
-    """A vector for each normalised character. One worker keeps it reproducible."""
-    runs = [
-        run[a:b]
-        for text in texts
-        for run in normalise(text).split()
-        for a, b in pieces(run, _LONGEST_SENTENCE)
-    ]
+    """A vector for each character. One worker keeps it reproducible."""
+    runs = [run[a:b] for text in texts for run in text.split() for a, b in pieces(run, _LONGEST_SENTENCE)]
     epochs = min(_MAX_EPOCHS, 1 + _CHARACTERS_TO_SEE // sum(map(len, runs)))
     # gensim reads a string as its characters, but warns if the first sentence is one.
     sentences = [list(runs[0]), *runs[1:]]
@@ -39,7 +34,8 @@ def pretrained(network: Network, texts: Iterable[str], seed: int, keep: int = 0)
     """
     embeddings = network.embeddings.copy()
     size = embeddings.shape[1]
-    found = cbow(texts, size, seed)
+    variants = str.maketrans(network.variants[::2], network.variants[1::2])
+    found = cbow((normalise(text).translate(variants) for text in texts), size, seed)
     characters = list(map(chr, network.alphabet.tolist()))
     rows = CLASSES + np.flatnonzero([character in found for character in characters])
     vectors = np.array([found[characters[row - CLASSES]] for row in rows], np.float32).reshape(-1, size)

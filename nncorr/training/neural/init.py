@@ -6,7 +6,7 @@ import numpy as np
 
 from nncorr.runtime.model import Floats, Network
 from nncorr.text import char_classes
-from nncorr.text.characters import Codes
+from nncorr.text.characters import Codes, variant_table
 from nncorr.text.labels import SCHEMES, TAGS
 from nncorr.text.word_list import PLACES, WordList
 from nncorr.training.lexicon.attributes import ATTRIBUTES
@@ -22,7 +22,11 @@ def random_network(recipe: Recipe, rng: np.random.Generator) -> tuple[Network, F
     def glorot(*shape: int) -> Floats:
         return _uniform(rng, np.sqrt(6 / (shape[-2] + shape[-1])), *shape)
 
-    orthogonal = np.linalg.qr(rng.normal(size=(recipe.directions, 3 * units, units)))[0].transpose(0, 2, 1)
+    if recipe.cell == "dense":
+        cell, directions, gates, recurrent = "dense", 1, units, np.zeros((1, units, 0))
+    else:
+        cell, directions, gates = "gru", recipe.directions, 3 * units
+        recurrent = np.linalg.qr(rng.normal(size=(directions, gates, units)))[0].transpose(0, 2, 1)
     network = Network(
         window=recipe.window,
         alphabet=np.empty(0, np.uint32),
@@ -31,11 +35,12 @@ def random_network(recipe: Recipe, rng: np.random.Generator) -> tuple[Network, F
         lists=(WordList.of({}),) * len(attributes),
         attributes=attributes,
         word_kernel=_uniform(rng, recipe.init_range, PLACES, attributes.shape[2], recipe.word_features),
-        kernel=glorot(recipe.directions, inputs, 3 * units),
-        recurrent=np.ascontiguousarray(orthogonal, np.float32),
-        bias=np.zeros((recipe.directions, 3 * units), np.float32),
-        output=glorot(recipe.directions * units, labels),
+        kernel=glorot(directions, inputs, gates),
+        recurrent=np.ascontiguousarray(recurrent, np.float32),
+        bias=np.zeros((directions, gates), np.float32),
+        output=glorot(directions * units, labels),
         output_bias=np.zeros(labels, np.float32),
+        cell=cell,
     )
     return network, np.zeros((labels, labels), np.float32)
 
@@ -45,7 +50,7 @@ def with_characters(network: Network, codes: Codes, init_range: float, rng: np.r
 
     A network with lexicon features reads letters and digits by class alone, so unseen ones work too.
     """
-    new = np.setdiff1d(codes, network.alphabet)
+    new = np.setdiff1d(variant_table(network.variants)[codes], network.alphabet)
     by_class = [char_classes.LOWER, char_classes.UPPER, char_classes.DIGIT] if network.lists else []
     new = new[~np.isin(char_classes.class_table()[new], [char_classes.PAD_ID, *by_class])]
     rows = network.embeddings[char_classes.class_table()[new]]

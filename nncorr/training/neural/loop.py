@@ -26,7 +26,9 @@ class Trainer:
 
     def __init__(self, recipe: Recipe, network: Network, transitions: Floats, seed: int) -> None:
         self.recipe = recipe
-        self.tagger = Tagger(network, transitions, recipe, seed)
+        self.tagger = Tagger(
+            network, transitions, recipe.dropout, recipe.output_dropout, seed, recipe.cell == "lstm"
+        )
         self._rng = np.random.default_rng(seed)
         self._weights = self.tagger.trainable_weights
         self._averages = [tf.Variable(weight) for weight in self._weights]
