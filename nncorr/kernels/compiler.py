@@ -1,19 +1,22 @@
-"""Numba, set up once: kernels release the GIL, and are cached wherever a folder can be written."""
+"""Numba, set up once: kernels release the GIL, let signals through, and are cached where that is possible."""
 
 import contextlib
-from collections.abc import Callable
+import signal
+import threading
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.registry import CPUDispatcher
+
+from nncorr.kernels.cache import KernelCache
 
 
 def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     """Compile at the first call. A read-only install with no cache folder compiles in each process."""
     kernel = _compiled(function, nogil=nogil)
-    with contextlib.suppress(RuntimeError):
-        kernel._cache = _Cache(function)
+    with contextlib.suppress(RuntimeError, OSError):
+        kernel._cache = KernelCache(function)
     return kernel
 
 
@@ -26,22 +29,51 @@ def leaf(function: Callable[..., Any], nogil: bool = True) -> Any:
 
 
 def bound(kernel: Any, *examples: object) -> Callable[..., Any]:
-    """The kernel for arguments of exactly the examples' types, called without checking them."""
+    """The kernel for arguments of exactly the examples' types, called without checking them.
+
+    It may not return a tuple of arrays, since `_Kernel.__call__` is passed by.
+    """
     return kernel.compile(tuple(map(numba.typeof, examples)))
 
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
-    return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    usual = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return _Kernel(function, targetoptions=usual | options)
 
 
-class _Cache(FunctionCache):
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Numba's own first imports its whole compiler, and SciPy. Cached code needs only the allocator."""
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+class _Kernel(CPUDispatcher):
+    """Ctrl-C, or whatever else a signal's handler raises, reaches the caller as itself."""
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        """A full disk costs only the cache."""
-        with contextlib.suppress(OSError):
-            super().save_overload(sig, data)
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            return super().__call__(*arguments)
+        except SystemError as error:
+            # Numba runs Python to hand back each array of a tuple, and carries on if a handler raises there.
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
+
+    def compile(self, sig: Any) -> Any:
+        # LLVM calls back into Python, where an exception would be printed and lost.
+        with _signals_postponed():
+            return super().compile(sig)
+
+
+@contextlib.contextmanager
+def _signals_postponed() -> Iterator[None]:
+    """Handlers of SIGINT and SIGTERM run after the block. Python runs them on the main thread only."""
+    on_main = threading.current_thread() is threading.main_thread()
+    caught: list[tuple[int, Any]] = []
+    handlers: dict[int, Any] = {
+        number: signal.signal(number, lambda *arguments: caught.append(arguments))
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if on_main and callable(signal.getsignal(number))
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number, frame in caught:
+            handlers[number](number, frame)
