@@ -19,7 +19,7 @@ from nncorr.corpus.formats.separated import read_slashes, read_words
 from nncorr.corpus.formats.tagged import read_tagged
 from nncorr.errors import NncorrError
 from nncorr.files.lines import list_lines, name_of, read_lines
-from nncorr.text.characters import HAN, code_points, is_space, normalise, symbol_table
+from nncorr.text.characters import HAN, code_points, is_space, symbol_table
 from nncorr.text.segmentation import JOIN, SPLIT, UNKNOWN, Segmentation
 
 logger = logging.getLogger(__name__)
@@ -87,16 +87,6 @@ def as_corpus(
         return _from_lines(lines, name, format, gold)
     sentences = ((number, _from_item(item, name, number, gold)) for number, item in enumerate(items, 1))
     return _collect(sentences, name, "words", gold)
-
-
-def count_shared(a: Sequence[Segmentation], b: Iterable[Segmentation]) -> int:
-    """How many of a's sentences are also in b, whatever their boundaries, spaces and character widths."""
-    known = set(map(_key, b))
-    return sum(_key(sentence) in known for sentence in a)
-
-
-def _key(sentence: Segmentation) -> str:
-    return normalise("".join(sentence.text.split()))
 
 
 def _from_lines(source: Iterable[str], name: str, format: str | None, gold: bool) -> Corpus:

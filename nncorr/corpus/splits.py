@@ -1,24 +1,21 @@
-"""Keeping dev sentences apart from everything that a model learns from."""
+"""Splitting labelled sentences into those to learn and those to judge by, with near copies on one side."""
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import compress, pairwise
 
-from nncorr.text.characters import normalise
+import numpy as np
+from numpy.typing import NDArray
+
+from nncorr.corpus.overlap import content, originals
 from nncorr.text.segmentation import SPLIT, Segmentation
 
 DEV_SHARE = 0.1
 PARAGRAPH = 300
-OVERLAP = 10
-"""Two texts overlap when they share this many letters, digits or Han characters in a row."""
 
 _STOP = re.compile("[。！？!?]+[”’」』）]*\\s*")
-
-
-def content(text: str) -> str:
-    """What is left of a text when width, spacing and punctuation are ignored."""
-    return "".join(filter(str.isalnum, normalise(text)))
 
 
 def sentence_spans(line: Segmentation) -> list[tuple[int, int]]:
@@ -36,29 +33,28 @@ def split_dev(sentences: Sequence[Segmentation]) -> tuple[list[Segmentation], li
 def dev_flags(sentences: Sequence[Segmentation]) -> list[bool]:
     """Mark about a tenth as a dev set, by a hash of each sentence's text.
 
-    The seed and the order play no part, and copies of a sentence stay together. Partly labelled
-    sentences can't be scored, so they always train. Both sides get a sentence if there are two to give.
+    The seed and the order play no part, and near copies stay together. Partly labelled sentences can't
+    be scored, so they always train, and so does a template that fills more than a tenth of the corpus.
+    Both sides get a sentence if there are two to give.
     """
-    ranks = [1.0 if sentence.partial else _rank(sentence.text) for sentence in sentences]
+    groups = originals([sentence.text for sentence in sentences])
+    sizes = Counter(groups)
+    largest = max(DEV_SHARE * len(sentences), min(sizes.values(), default=0))
+    trained = {group for group, sentence in zip(groups, sentences, strict=True) if sentence.partial}
+    ranks = [
+        1.0 if group in trained or sizes[group] > largest else _rank(sentences[group].text)
+        for group in groups
+    ]
     limit = max(DEV_SHARE, min(ranks, default=0))
     highest = max(ranks, default=0)
     return [rank <= limit and rank < highest for rank in ranks]
 
 
-class Overlap:
-    """Tells whether a text repeats one of some sentences, or a long stretch of one."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        contents = set(map(content, texts))
-        self._known = contents | {stretch for text in contents for stretch in _stretches(text)}
-
-    def __contains__(self, text: str) -> bool:
-        text = content(text)
-        return text in self._known or not self._known.isdisjoint(_stretches(text))
-
-
-def _stretches(text: str) -> Iterable[str]:
-    return (text[start : start + OVERLAP] for start in range(len(text) - OVERLAP + 1))
+def fold_numbers(texts: Sequence[str], folds: int) -> NDArray[np.int64]:
+    """A fold for each text. Near copies share one, as do neighbours, so a fold's new words are really new."""
+    groups = originals(texts)
+    order = {group: position for position, group in enumerate(dict.fromkeys(groups))}
+    return np.array([order[group] * min(folds, len(order)) // len(order) for group in groups], np.int64)
 
 
 def _rank(text: str) -> float:

@@ -5,12 +5,12 @@ import os
 from collections.abc import Collection
 
 from nncorr.bases.presegmented import Presegmented
-from nncorr.corpus.overlap import count_seen
 from nncorr.corpus.reading import Source, as_corpus
 from nncorr.corpus.word_lists import read_word_list
 from nncorr.errors import NncorrError
 from nncorr.evaluation.result import Evaluation, compare_segmentations
 from nncorr.evaluation.scores import check_labelled, check_same_text
+from nncorr.runtime.learnt import learnt_by
 from nncorr.runtime.open_base import base_segmentations
 from nncorr.runtime.segmenter import Segmenter, load
 
@@ -50,7 +50,7 @@ def evaluate(
         base = Presegmented(as_corpus(presegmented, "presegmented", None, encoding, gold=False))
         base.check(corpus)
     texts = [sentence.text for sentence in corpus.sentences]
-    if shared := count_seen(segmenter.model.seen, texts):
+    if shared := learnt_by(segmenter.model).count(texts):
         logger.warning(
             "%s: %d of its %d sentences are also in train, which flatters the score.",
             corpus.name,

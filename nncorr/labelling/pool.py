@@ -4,10 +4,10 @@ import functools
 import heapq
 import re
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-from nncorr.corpus.overlap import fingerprints
+from nncorr.corpus.overlap import Overlap
 from nncorr.text.pieces import pieces
 
 POOL = 1_000_000
@@ -20,15 +20,15 @@ _SENTENCE_END = re.compile(f"(?:[。！？][。！？!?]*|[!?](?![!-~])){_CLOSER
 _CLAUSE_END = re.compile(rf"(?:[，；：](?!\d)|[,;](?![!-~])){_CLOSERS}")
 
 
-def candidates(lines: Iterable[str], clauses: bool, seen: Collection[int], limit: int = POOL) -> list[str]:
+def candidates(lines: Iterable[str], clauses: bool, seen: Overlap, limit: int = POOL) -> list[str]:
     """Distinct texts of at most `limit` characters in all: those with the lowest hashes, a uniform sample.
 
-    A text is left out if it, its sentence or its line has one of the `seen` fingerprints.
+    A text is left out if it, its sentence or its line is a near copy of a `seen` one.
     """
 
     @functools.lru_cache(8)
     def is_seen(text: str) -> bool:
-        return int(fingerprints([text])[0]) in seen
+        return text in seen
 
     heap: list[tuple[int, str]] = []
     kept: set[str] = set()

@@ -1,13 +1,12 @@
 """Ordering texts by how much a model would learn from their labels, for each character labelled."""
 
 import heapq
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.corpus.splits import content
+from nncorr.corpus.overlap import content
 from nncorr.runtime.model import Floats
 from nncorr.text.characters import CODE_POINTS, code_points, normalise
 from nncorr.text.segmentation import Segmentation, join_lines
@@ -100,7 +99,7 @@ class _Repeats:
 
 
 def _wording(text: str) -> str:
-    return re.sub(r"\d+", "0", content(text))
+    return content(text)
 
 
 def _stretches(text: str, length: int) -> set[str]:

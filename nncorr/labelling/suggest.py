@@ -15,6 +15,7 @@ from nncorr.labelling.pool import candidates
 from nncorr.labelling.ranking import ranked
 from nncorr.progress import progress
 from nncorr.runtime.batches import map_chunks
+from nncorr.runtime.learnt import learnt_by
 from nncorr.runtime.model import Floats
 from nncorr.runtime.segmenter import Segmenter, load
 from nncorr.text.segmentation import Segmentation
@@ -62,7 +63,7 @@ def suggest(
     else:
         name, lines = "raw", iter(as_words(raw, "raw"))
     with progress(lines, "Reading", unit=" lines", unit_scale=True) as bar:
-        texts = candidates(bar, clauses, set(segmenter.model.seen.tolist()))
+        texts = candidates(bar, clauses, learnt_by(segmenter.model))
     chunks = map_chunks(lambda chunk: segmenter.probabilities(texts[chunk]), texts)
     sentences = [sentence for chunk in chunks for sentence, _, _ in chunk]
     probabilities = [row for chunk in chunks for _, row, _ in chunk]

@@ -10,8 +10,9 @@ from itertools import compress
 from pathlib import Path
 
 from nncorr import __version__
+from nncorr.corpus.overlap import Overlap
 from nncorr.corpus.reading import Source, as_corpus
-from nncorr.corpus.splits import content, dev_flags
+from nncorr.corpus.splits import dev_flags
 from nncorr.errors import NncorrError
 from nncorr.evaluation.result import Evaluation, compare_segmentations
 from nncorr.evaluation.scores import check_labelled
@@ -57,8 +58,8 @@ def teach(
         corpus = as_corpus(dev, "dev", corpus_format, encoding)
         check_labelled(corpus)
         held = examples_of(corpus, NoBase())
-        copies = {content(example.gold.text) for example in held}
-        examples = [example for example in examples if content(example.gold.text) not in copies]
+        copies = Overlap(example.gold.text for example in held)
+        examples = [example for example in examples if example.gold.text not in copies]
         if not examples:
             raise NncorrError(f"{corpus.name} holds every training sentence. Give other ones, or no --dev.")
     learnt, checked = [example.gold for example in examples], [example.gold for example in held]

@@ -10,8 +10,8 @@ from itertools import compress
 from nncorr import __version__
 from nncorr.bases.base import Base, CallableBase, as_words
 from nncorr.bases.presegmented import Presegmented
-from nncorr.corpus.overlap import fingerprints
-from nncorr.corpus.reading import Corpus, Source, as_corpus, count_shared
+from nncorr.corpus.overlap import Overlap
+from nncorr.corpus.reading import Corpus, Source, as_corpus
 from nncorr.corpus.splits import dev_flags
 from nncorr.corpus.word_lists import read_word_list
 from nncorr.errors import NncorrError
@@ -126,7 +126,7 @@ def fit(
         base_model=adapter.model if isinstance(adapter, ModelBase) else None,
         seed=seed,
         vocabulary="\n".join(sorted(_vocabulary(examples))),
-        seen=fingerprints(sentence.text for sentence in corpus.sentences),
+        stretches=Overlap(sentence.text for sentence in corpus.sentences).stretches(),
         notes=notes | _inherited(start) | outcome.model.notes,
     )
     segmenter = Fitted(model, base if type(adapter) is CallableBase and callable(base) else None)
@@ -155,7 +155,7 @@ def _checked_rules(corpus: Corpus, rules: tuple[str, ...], keep: bool) -> tuple[
 def _apart(examples: list[Example], dev: Corpus, base: Base) -> tuple[list[Example], list[Example]]:
     check_labelled(dev)
     held = examples_of(dev, base)
-    if shared := count_shared([example.gold for example in held], [example.gold for example in examples]):
+    if shared := Overlap(e.gold.text for e in examples).count(e.gold.text for e in held):
         logger.warning(
             "%s: %d of its %d sentences are also in train, which flatters the dev score.",
             dev.name,

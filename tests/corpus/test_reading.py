@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from nncorr.corpus.reading import as_corpus, count_shared, read_corpus
+from nncorr.corpus.reading import as_corpus, read_corpus
 from nncorr.errors import NncorrError
 from nncorr.text.segmentation import Segmentation
 
@@ -62,12 +62,6 @@ def test_long_words_and_few_labels_are_still_gold(line):
     assert len(as_corpus([line], "train").sentences) == 1
 
 
-def test_shared_sentences_are_matched_by_text():
-    train = as_corpus(["今天 好", "A B 型"], "train").sentences
-    test = as_corpus(["今 天好", "今天 好", "ＡＢ 型", "明天 好"], "test").sentences
-    assert count_shared(test, train) == 3
-
-
 @pytest.mark.parametrize(
     ("name", "format", "sentences", "words"),
     [
@@ -116,9 +110,3 @@ def test_other_forms_of_a_corpus_read_the_same(corpora):
 def test_raw_text_is_refused(corpora, name, encoding):
     with pytest.raises(NncorrError, match="looks unsegmented"):
         read_corpus(corpora / name, encoding=encoding)
-
-
-def test_the_medical_test_set_repeats_training_lines(corpora):
-    test, train = (read_corpus(corpora / f"med/{part}.txt").sentences for part in ("test", "train"))
-    # 41 have the same text, and one more differs only in the width of a comma.
-    assert count_shared(test, train) == 42

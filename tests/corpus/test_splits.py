@@ -2,12 +2,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nncorr.corpus.splits import OVERLAP, Overlap, content, split_dev
+from nncorr.corpus.splits import fold_numbers, split_dev
 from nncorr.text.segmentation import Segmentation
 
 
 def numbered(numbers):
-    return [Segmentation.from_words(["第", str(number), "句"]) for number in numbers]
+    return [Segmentation.from_words(["第", chr(0x4E00 + number), "句"]) for number in numbers]
 
 
 def texts(sentences):
@@ -28,18 +28,17 @@ def test_copies_stay_together_in_any_order_and_both_sides_get_some(numbers):
 
 
 def test_partly_labelled_sentences_always_train():
-    partial = [Segmentation(chr(0x4E00 + n) + "好", np.array([1, 2, 1], np.uint8)) for n in range(50)]
+    partial = [Segmentation(chr(0x5E00 + n) + "好", np.array([1, 2, 1], np.uint8)) for n in range(50)]
     assert split_dev(partial) == (partial, [])
     assert split_dev(partial + numbered([1])) == (partial, numbered([1]))
 
 
-def test_content_ignores_width_spacing_and_punctuation():
-    assert content("５Ｇ 模组，好！") == "5G模组好"
-
-
-def test_overlap_is_a_repeat_or_a_long_shared_stretch():
-    text = "今天天气很好我们一起去公园走走"
-    overlap = Overlap([text, "好的。"])
-    assert "好的！" in overlap
-    assert f"他说{text[:4]}，{text[4:OVERLAP]}呀" in overlap
-    assert f"他说{text[: OVERLAP - 1]}呀" not in overlap
+def test_near_copies_stay_on_one_side_of_every_split():
+    stems = ["".join(chr(0x4E00 + 20 * n + k) for k in range(12)) for n in range(60)]
+    lines = [
+        f"{n}. {name}{stem}{mark}" for name, mark in ["甲。", "乙！", "丙…"] for n, stem in enumerate(stems)
+    ]
+    train, dev = split_dev([Segmentation.from_words([line]) for line in lines])
+    assert dev
+    assert not {s.text[-13:-1] for s in train} & {s.text[-13:-1] for s in dev}
+    assert fold_numbers(lines, 5).tolist() == [n // 12 for n in range(60)] * 3

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import nncorr
 from nncorr.cli.main import main
-from nncorr.corpus.overlap import fingerprints
+from nncorr.corpus.overlap import Overlap
 from nncorr.corpus.reading import read_corpus
 from nncorr.labelling.pool import LONGEST_CANDIDATE, candidates
 from nncorr.labelling.ranking import ranked
@@ -62,7 +62,7 @@ def test_much_text_is_sampled_from_all_of_it_whatever_its_order():
 
 
 def test_the_parts_of_a_seen_line_or_sentence_are_left_out():
-    seen = set(fingerprints(["甲，乙。丙。", "丁，戊。", "己，"]).tolist())
+    seen = Overlap(["甲，乙。丙。", "丁，戊。", "己，"])
     assert candidates(["甲，乙。丙。", "丁，戊。己，庚。"], True, seen) == ["庚。"]
 
 

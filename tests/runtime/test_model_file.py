@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from tiny_models import tiny_model
 
 import nncorr
-from nncorr.corpus.overlap import count_seen
 from nncorr.errors import NncorrError
 from nncorr.runtime.description import describe, lines
+from nncorr.runtime.learnt import learnt_by
 from nncorr.runtime.model import MAX_NESTING
 from nncorr.runtime.model_file import FORMAT, read_model, write_model
 
@@ -68,7 +68,7 @@ def is_refused_or_works(path):
 
 def test_a_format_1_file_gives_the_answers_that_it_always_did():
     model = read_model(FORMAT_1)
-    assert count_seen(model.seen, ANSWERS[0]) == 1
+    assert learnt_by(model).count(ANSWERS[0]) == 1
     for answers in ANSWERS:
         for text, expected in answers.items():
             assert nncorr.Segmenter(model).confidence(text) == [

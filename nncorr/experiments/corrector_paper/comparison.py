@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nncorr.corpus.reading import count_shared
+from nncorr.corpus.overlap import Overlap
 from nncorr.corpus.splits import dev_flags
 from nncorr.errors import NncorrError
 from nncorr.evaluation.scores import Scores, score
@@ -114,7 +114,7 @@ def _corrected(plan: CorrectorTraining, domain: Dataset, base: GeneralSegmenter,
 
 
 def _overlap_notes(domain: Dataset) -> list[str]:
-    shared = count_shared(domain.test, domain.train)
+    shared = Overlap(texts_of(domain.train)).count(texts_of(domain.test))
     note = f"{shared:,} of the test lines of {domain.name} are also in train, which flatters every corrector."
     return [note] if shared else []
 

@@ -10,8 +10,9 @@ import numpy as np
 from nncorr.bases.base import Base, CallableBase, Tokenizer, as_words
 from nncorr.bases.built_in import BUILT_IN
 from nncorr.bases.presegmented import Presegmented
+from nncorr.corpus.overlap import Overlap
 from nncorr.corpus.reading import Corpus
-from nncorr.corpus.splits import Overlap, sentence_spans
+from nncorr.corpus.splits import sentence_spans
 from nncorr.errors import NncorrError
 from nncorr.files.lines import read_lines
 from nncorr.runtime.model_file import read_model
@@ -72,7 +73,7 @@ def usable(texts: Iterable[str], held: Sequence[Example], kind: str) -> Iterator
         if size >= MAX_EXTRA:
             logger.warning("Only the first %s characters of the %s text are used.", f"{size:,}", kind)
             break
-        if text in overlap:
+        if overlap.quoted_in(text):
             dropped += 1
         else:
             size += len(text)
