@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nncorr.corpus.overlap import fingerprints
+from nncorr.text.characters import normalise
 from nncorr.text.segmentation import JOIN, SPLIT, Segmentation
 
 
@@ -19,8 +19,8 @@ def conflicting_copies(sentences: Sequence[Segmentation]) -> list[list[int]]:
     [[0, 2]]
     """
     copies = defaultdict(list)
-    for index, fingerprint in enumerate(fingerprints(sentence.text for sentence in sentences).tolist()):
-        copies[fingerprint].append(index)
+    for index, sentence in enumerate(sentences):
+        copies["".join(normalise(sentence.text).split())].append(index)
     return [group for group in copies.values() if len(group) > 1 and _differ([sentences[i] for i in group])]
 
 
