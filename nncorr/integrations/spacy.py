@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from nncorr.corpus.word_lists import parse_entry
 from nncorr.errors import require
 from nncorr.files.atomic import write_text
 from nncorr.runtime.segmenter import Segmenter, load
@@ -62,16 +63,12 @@ class Tokenizer:
     def to_disk(self, path: str | os.PathLike[str], **_: Any) -> None:
         Path(path).mkdir(exist_ok=True)
         self.segmenter.save(Path(path, _MODEL))
-        entries = [
-            ("|".join(part.replace("|", r"\|") for part in entry.parts), entry.frequency)
-            for entry in self.segmenter.entries.values()
-        ]
-        write_text(Path(path, _DICTIONARY), json.dumps(entries))
+        write_text(Path(path, _DICTIONARY), "[]")
 
     def from_disk(self, path: str | os.PathLike[str], **_: Any) -> "Tokenizer":
         segmenter = load(Path(path, _MODEL))
-        for word, frequency in json.loads(Path(path, _DICTIONARY).read_bytes()):
-            segmenter.add_word(word, frequency)
+        stored = json.loads(Path(path, _DICTIONARY).read_bytes())
+        segmenter.add_released_entries(parse_entry(word, frequency) for word, frequency in stored)
         self.segmenter = segmenter
         return self
 

@@ -1,63 +1,145 @@
-"""Finding a dictionary's entries in a text, and turning the forced ones into constraints."""
+"""A dictionary's entries in a text: forced ones before the decoder, and plain and removed ones after it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
-from nncorr.kernels.compiler import jit
+from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import priority_of, verdict_of
 from nncorr.kernels.word_table import Matches, WordTable, by_start, find_words
 from nncorr.text.characters import Codes
-from nncorr.text.rules import FORBID, FORCE, USER, constraint
+from nncorr.text.rules import EXCEPTION, FORBID, FORCE, USER
 from nncorr.text.segmentation import Gaps
 
 LONGEST_ENTRY = 128
 
-# An entry's value is FORCED plus its row of `Dictionary.cuts`, or else a hint's bonus in HINT_UNITs.
+# An entry's value is its kind plus an amount. A hint with a frequency has no kind, only its bonus.
 FORCED = 2**30
+"""The amount is its row of `Dictionary.cuts`."""
+REMOVED = 2**29
+"""The amount is how many characters come before the cut."""
+PLAIN = 2**28
+"""The amount is its bonus."""
+CORRECTION = 2**27
+"""Added to any kind: the entry is the model's own, and not the user's."""
+AMOUNT = CORRECTION - 1
 HINT_UNIT = 1 / 256
-JOINED, CUT = constraint(USER, FORBID), constraint(USER, FORCE)
+CORRECTION_PRIORITY = EXCEPTION
+"""A correction overrules the rules for punctuation, but neither an address nor the user."""
 
 
 class Dictionary(NamedTuple):
     """Entries as the kernels read them."""
 
     words: WordTable
-    cuts: Gaps  # [row, gap]: the constraints inside a forced entry. Row 0 is for those that aren't split
+    cuts: Gaps
+    """[row, gap]: the constraints inside a forced entry. Gap 0 stands for both of its ends."""
+    fold: Codes
+    """How entries read the lowest code points: in lower case, and any space as the ASCII one."""
+
+
+@register_jitable
+def is_hint(value: Any) -> Any:
+    """Whether the decoder gives this entry a bonus."""
+    return value < REMOVED
+
+
+@register_jitable
+def bonus_of(value: Any) -> Any:
+    """What a hint adds to the score of a path on which it is a word."""
+    return (value & AMOUNT) * HINT_UNIT
 
 
 @jit
 def apply_dictionary(dictionary: Dictionary, codes: Codes, constraints: Gaps) -> Matches:
     """Add the forced entries to the constraints. Returns all entries in the text, for the decoder."""
-    matches = find_words(dictionary.words, codes)
+    if not dictionary.words.shortest:
+        return np.empty((0, 3), np.int64)
+    matches = by_start(find_words(dictionary.words, folded(dictionary.fold, codes)), len(codes))
     force_entries(matches, dictionary.cuts, constraints)
-    return by_start(matches, len(codes))
+    return matches
+
+
+@jit
+def folded(fold: Codes, codes: Codes) -> Codes:
+    """Normalised text as entries read it."""
+    result = np.empty(len(codes), np.uint32)
+    for t in range(np.uint64(len(codes))):
+        result[t] = fold[codes[t]] if codes[t] < len(fold) else codes[t]
+    return result
 
 
 @jit
 def force_entries(matches: Matches, cuts: Gaps, constraints: Gaps) -> None:
-    """Apply the forced entries, longest first and then from the left, each one whole or not at all."""
-    if not len(matches):
-        return
-    # One chain of matches for each length: its head, then each match's successor.
-    chains = np.empty(LONGEST_ENTRY + 1 + len(matches), np.int64)
-    longest = 0
-    for match in range(len(matches) - 1, -1, -1):
-        if matches[match, 2] & FORCED:
-            length = matches[match, 1]
-            while longest < length:
-                longest += 1
-                chains[longest] = -1
-            chains[LONGEST_ENTRY + 1 + match], chains[length] = chains[length], match
-    for length in range(longest, 0, -1):
-        match = chains[length]
-        while match >= 0:
-            start, row = matches[match, 0], matches[match, 2] - FORCED
+    """Apply the forced entries, each one whole or not at all: the user's, and then the corrections."""
+    for owner in (0, CORRECTION):
+        for match in _longest_first(matches, FORCED + owner):
+            start, length = matches[match, 0], matches[match, 1]
+            wanted = cuts[min(matches[match, 2] & AMOUNT, len(cuts) - 1)]
             fits = True
             for gap in range(length + 1):
-                wanted, held = cuts[row, gap] if 0 < gap < length else CUT, constraints[start + gap]
-                fits &= priority_of(held) < USER or verdict_of(held) == verdict_of(wanted)
+                code, held = wanted[gap % length], constraints[start + gap]
+                fits &= priority_of(held) < priority_of(code) or verdict_of(held) == verdict_of(code)
             for gap in range(length + 1 if fits else 0):
-                wanted = cuts[row, gap] if 0 < gap < length else CUT
-                constraints[start + gap] = max(constraints[start + gap], wanted)
-            match = chains[LONGEST_ENTRY + 1 + match]
+                constraints[start + gap] = max(constraints[start + gap], wanted[gap % length])
+
+
+@jit
+def settle(matches: Matches, constraints: Gaps, gaps: Gaps) -> None:
+    """Change the decoder's gaps: join each plain entry that is a run of words, and cut each removed word."""
+    if not len(matches):
+        return
+    for match in _longest_first(matches, PLAIN, CORRECTION):
+        start, end = matches[match, 0], matches[match, 0] + matches[match, 1]
+        priority = CORRECTION_PRIORITY if matches[match, 2] & CORRECTION else USER
+        if gaps[start] and gaps[end] and not _must_be_cut(constraints, start, end, priority):
+            for gap in range(start + 1, end):
+                gaps[gap] = 0
+    for match in _longest_first(matches, REMOVED, CORRECTION):
+        start, length = matches[match, 0], matches[match, 1]
+        cut = start + min(matches[match, 2] & AMOUNT, length - 1)
+        kept = verdict_of(constraints[cut]) == FORBID and priority_of(constraints[cut]) > CORRECTION_PRIORITY
+        if not kept and _is_token(gaps, start, start + length):
+            gaps[cut] = 1
+
+
+@jit
+def _longest_first(matches: Matches, kind: int, ignored: int = 0) -> Any:
+    """The numbers of the matches of one kind, longest first and then from the left."""
+    mask = ~(AMOUNT | ignored)
+    chosen, count, longest = np.empty(len(matches), np.int64), 0, 0
+    for match in range(len(matches)):
+        chosen[count] = match
+        count += matches[match, 2] & mask == kind
+    if count < 2:
+        return chosen[:count]
+    for match in chosen[:count]:
+        longest = max(longest, matches[match, 1])
+    places, ordered = np.zeros(longest + 1, np.int64), np.empty(count, np.int64)
+    for match in chosen[:count]:
+        places[longest - matches[match, 1] + 1] += 1
+    for rank in range(longest):
+        places[rank + 1] += places[rank]
+    for match in chosen[:count]:
+        rank = longest - matches[match, 1]
+        ordered[places[rank]] = match
+        places[rank] += 1
+    return ordered
+
+
+@leaf
+def _must_be_cut(constraints: Gaps, start: int, end: int, priority: int) -> bool:
+    """Whether something of this priority or more demands a boundary inside the span."""
+    demanded = False
+    for gap in range(start + 1, end):
+        demanded |= verdict_of(constraints[gap]) == FORCE and priority_of(constraints[gap]) >= priority
+    return demanded
+
+
+@leaf
+def _is_token(gaps: Gaps, start: int, end: int) -> bool:
+    inside = 0
+    for gap in range(start + 1, end):
+        inside |= gaps[gap]
+    return gaps[start] != 0 and gaps[end] != 0 and inside == 0

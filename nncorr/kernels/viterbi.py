@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import verdict_of
-from nncorr.kernels.dictionary import FORCED, HINT_UNIT, LONGEST_ENTRY
+from nncorr.kernels.dictionary import LONGEST_ENTRY, bonus_of, is_hint
 from nncorr.kernels.simd import Floats
 from nncorr.kernels.word_table import Matches
 from nncorr.text.labels import NO_BASE, PAD_TAG, B, E, M, S, Tags, label_table
@@ -77,14 +77,14 @@ def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, 
             while entry < len(entries) and entries[entry, 0] == t:
                 start, length, value = entries[entry, 0], entries[entry, 1], entries[entry, 2]
                 entry += 1
-                if value & FORCED:
+                if not is_hint(value):
                     continue
                 if length == 1:
-                    s += value * HINT_UNIT
+                    s += bonus_of(value)
                     continue
                 path = (
                     b
-                    + value * HINT_UNIT
+                    + bonus_of(value)
                     + _word(labels, transitions, emissions, tags, constraints, start, length)
                 )
                 slot = (start + length - 1) % LONGEST_ENTRY

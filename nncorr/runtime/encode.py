@@ -1,19 +1,17 @@
 """Reading a text for a model: folded characters, the base's tags, and what rules and dictionary demand."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.corpus.word_lists import Entry
 from nncorr.kernels.compiler import jit
 from nncorr.kernels.dictionary import Dictionary, apply_dictionary
 from nncorr.kernels.rules import apply_rules
 from nncorr.kernels.word_table import Matches, word_table
 from nncorr.runtime.placeholders import placeholders
-from nncorr.runtime.user_dictionary import make_dictionary
+from nncorr.runtime.user_dictionary import NO_DICTIONARY
 from nncorr.text.characters import CR, SPACE, Codes, code_points, normal_table, symbol_table
 from nncorr.text.labels import NO_BASE, PAD_TAG, Tags
 from nncorr.text.rules import FORBID, FORCE, LABEL, RuleTables, constraint, rule_tables
@@ -58,14 +56,8 @@ class Encoder:
     """Turns texts into encoded texts, the same way for training and for segmenting."""
 
     def __init__(
-        self,
-        rules: tuple[str, ...],
-        idioms: WordList | None,
-        entries: Mapping[str, Entry] | None = None,
-        temperature: float = 1.0,
-        trust: float = 0.0,
+        self, rules: tuple[str, ...], idioms: WordList | None, dictionary: Dictionary = NO_DICTIONARY
     ) -> None:
-        dictionary = make_dictionary(entries or {}, temperature, trust)
         self.tables = EncoderTables(normal_table(), symbol_table(), rule_tables(rules), dictionary)
         self._idioms = None if idioms is None else word_table([idioms])
 

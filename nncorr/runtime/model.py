@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.runtime.entries import NO_ENTRIES, Entries
 from nncorr.text.char_classes import CLASSES
 from nncorr.text.characters import CODE_POINTS, Codes
 from nncorr.text.labels import SCHEMES, TAGS
@@ -159,6 +160,10 @@ class Model:
     """For each string of the network's first list, how often the labels had it: [in all, as a word, cut]."""
     stretches: NDArray[np.uint32] | None = None
     """Fingerprints of stretches of the gold sentences, which tell near copies of them."""
+    dictionary: Entries = NO_ENTRIES
+    """The user's dictionary."""
+    corrections: Entries = NO_ENTRIES
+    """Entries that `fit` wrote, for errors that training left. The user's dictionary overrules them."""
 
     def __post_init__(self) -> None:
         for name in ("recipe", "scheme", "base", "base_version"):
@@ -181,6 +186,7 @@ class Model:
             _expect(self.counts.dtype == np.uint32 and self.counts.shape == (strings, 3), "counts")
         if self.stretches is not None:
             _expect(self.stretches.dtype == np.uint32 and self.stretches.ndim == 1, "fingerprints")
+        _expect(isinstance(self.dictionary, Entries) and isinstance(self.corrections, Entries), "dictionary")
         if self.idioms is not None:
             _check_list(self.idioms, 1)
 

@@ -6,28 +6,36 @@ import os
 import zipfile
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from nncorr.errors import NncorrError
 from nncorr.files.atomic import atomic_write
+from nncorr.runtime.entries import Entries
 from nncorr.runtime.model import Features, Model, Network
-from nncorr.text.characters import code_points, from_code_points
+from nncorr.text.characters import Codes, code_points, from_code_points
 from nncorr.text.word_list import WordList
 
 FORMAT = 2
 GENERAL_MODEL = Path(__file__).parents[1] / "data" / "general.nncorr"
 
 _HEADER = "model.json"
-_PARTS = {part.__name__: part for part in (Model, Network, Features, WordList)}
+_PARTS = {part.__name__: part for part in (Model, Network, Features, WordList, Entries)}
 _TYPES = ("<f4", "<i8", "<u4", "|u1")
-_SINCE_FORMAT_2 = {"variants", "cell", "counts", "stretches"}
+_SINCE_FORMAT_2 = {"variants", "cell", "counts", "stretches", "dictionary", "corrections"}
 """A file of format 1 lacks these parts, and means their defaults."""
 
 
 def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     """Write atomically. The same model gives the same bytes."""
+    data = model_bytes(model)
+    with atomic_write(path) as file:
+        file.write(data)
+
+
+def model_bytes(model: Model) -> bytes:
+    """The contents of the model's file."""
     members: list[bytes] = []
     header = json.dumps({"format": FORMAT, "model": _pack(model, members)}, indent=1)
     buffer = io.BytesIO()
@@ -35,8 +43,7 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
         archive.writestr(zipfile.ZipInfo(_HEADER), header)
         for number, member in enumerate(members):
             archive.writestr(zipfile.ZipInfo(str(number)), member)
-    with atomic_write(path) as file:
-        file.write(buffer.getbuffer())
+    return buffer.getvalue()
 
 
 def read_model(path: str | os.PathLike[str]) -> Model:
@@ -45,9 +52,15 @@ def read_model(path: str | os.PathLike[str]) -> Model:
         file = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
         raise NncorrError(f"{path}: {error.strerror}. Give a model written by `nncorr fit`.") from error
+    with file:
+        return parse_model(file, path)
+
+
+def parse_model(file: BinaryIO, path: str | os.PathLike[str]) -> Model:
+    """`read_model` for an open file, which messages call `path`."""
     try:
-        with file, zipfile.ZipFile(file) as archive:
-            size = os.fstat(file.fileno()).st_size
+        with zipfile.ZipFile(file) as archive:
+            size = file.seek(0, os.SEEK_END)
             header = json.loads(_members(archive, [archive.getinfo(_HEADER)], size)[_HEADER])
             _check_format(header["format"], path)
             members = _members(archive, archive.infolist(), size)
@@ -81,9 +94,11 @@ def _members(archive: zipfile.ZipFile, listed: list[zipfile.ZipInfo], size: int)
 
 def _pack(value: Any, members: list[bytes]) -> Any:
     if isinstance(value, WordList):
-        members.append(from_code_points(value.codes).encode("utf-8", "surrogatepass"))
-        words = {"type": "codes", "member": len(members) - 1}
+        words = _pack_text(value.codes, members)
         return {"type": "WordList", "codes": words, "values": _pack(value.values.astype(np.uint8), members)}
+    if isinstance(value, Entries):
+        text = _pack_text(value.codes, members)
+        return {"type": "Entries", "codes": text, "frequencies": _pack(value.frequencies, members)}
     if type(value) in _PARTS.values():
         parts = {part.name: _pack(getattr(value, part.name), members) for part in fields(value)}
         return {"type": type(value).__name__, **parts}
@@ -95,6 +110,11 @@ def _pack(value: Any, members: list[bytes]) -> Any:
     if isinstance(value, tuple):
         return [_pack(item, members) for item in value]
     return value
+
+
+def _pack_text(codes: Codes, members: list[bytes]) -> dict[str, Any]:
+    members.append(from_code_points(codes).encode("utf-8", "surrogatepass"))
+    return {"type": "codes", "member": len(members) - 1}
 
 
 def _unpack(value: Any, members: dict[str, bytes]) -> Any:

@@ -2,20 +2,26 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
+
+import numpy as np
 
 from nncorr.bases.base import Base
 from nncorr.bases.built_in import BUILT_IN
 from nncorr.errors import NncorrError
 from nncorr.runtime.batches import map_chunks
-from nncorr.runtime.model import Model
+from nncorr.runtime.model import Model, Network
 from nncorr.runtime.pipeline import Engine
+from nncorr.text.labels import NO_BASE, PAD_TAG, TAGS
 from nncorr.text.segmentation import NO_LENGTHS, Lengths, Segmentation, split_lines
 
 logger = logging.getLogger(__name__)
 
 OUTSIDE = ("callable", "presegmented")
 """The bases that a model file can't bring back."""
+ADVICE = 1.0
+"""What a model without a base gives for each gap where it agrees with another tool, in log odds."""
 
 
 class NoBase(Base):
@@ -73,6 +79,25 @@ def open_base(model: Model) -> Base:
             base.version,
         )
     return base
+
+
+def as_corrector(model: Model) -> Model:
+    """The model, ready to take another tool's words.
+
+    One without a base never learnt to read them. So its network doesn't see them, and its decoder trusts
+    them a little: they settle what the network is unsure of.
+    """
+    network = model.scorer
+    if model.base != NoBase.name:
+        return model
+    if not isinstance(network, Network) or model.scheme == "uid":
+        raise NncorrError(
+            f"This {model.recipe} model was fitted without a base, so it can't correct a tool's words. "
+            "Give it raw text."
+        )
+    blind = network.tag_embeddings[np.where(np.arange(TAGS) == PAD_TAG, PAD_TAG, NO_BASE)]
+    scorer = replace(network, tag_embeddings=blind)
+    return replace(model, scorer=scorer, base="callable", trust=ADVICE * model.temperature)
 
 
 def base_segmentations(base: Base, texts: Sequence[str]) -> list[Segmentation] | None:

@@ -1,7 +1,7 @@
 """The path from a text to its boundaries: read it, score it, decode it."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,10 +11,9 @@ from numba.experimental import structref
 from numpy.typing import NDArray
 
 from nncorr.bases.base import Base
-from nncorr.corpus.word_lists import Entry
 from nncorr.kernels import cpython
 from nncorr.kernels.compiler import bound, jit
-from nncorr.kernels.dictionary import apply_dictionary
+from nncorr.kernels.dictionary import apply_dictionary, settle
 from nncorr.kernels.network import LABELS, STRETCH, QuantisedNetwork, score_labels
 from nncorr.kernels.viterbi import Decoder, make_decoder, marginals, viterbi
 from nncorr.kernels.word_table import Matches, find_words, word_table
@@ -23,6 +22,7 @@ from nncorr.runtime.encode import EncodedText, Encoder, EncoderTables, read
 from nncorr.runtime.model import Floats, Model, Network
 from nncorr.runtime.output.tokens import CHARACTERS, replace_by_tokens, tokens
 from nncorr.runtime.quantise import quantise
+from nncorr.runtime.user_dictionary import make_dictionary
 from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
 
 
@@ -35,12 +35,12 @@ class Engine:
         self._network = None
         if isinstance(model.scorer, Network):
             self._network = quantise(model.scorer, word_table(model.scorer.lists))
-        self._use({})
+        self._use(model)
 
-    def with_entries(self, entries: Mapping[str, Entry]) -> "Engine":
-        """The same model with a user's dictionary."""
+    def with_dictionary(self, model: Model) -> "Engine":
+        """The engine of a model that differs from this one only in its entries."""
         engine = copy.copy(self)
-        engine._use(entries)
+        engine._use(model)
         return engine
 
     def gaps(self, text: str, base: Lengths) -> Gaps:
@@ -84,9 +84,9 @@ class Engine:
         # The first list also holds strings that are known not to be words.
         return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
 
-    def _use(self, entries: Mapping[str, Entry]) -> None:
-        model = self.model
-        self.encoder = Encoder(model.rules, model.idioms, entries, model.temperature, model.trust)
+    def _use(self, model: Model) -> None:
+        self.model = model
+        self.encoder = Encoder(model.rules, model.idioms, make_dictionary(model))
         vars(self).pop("_cut", None)
 
     @cached_property
@@ -100,7 +100,10 @@ class Engine:
 
 def decode(decoder: Decoder, encoded: EncodedText, scores: Floats) -> Gaps:
     """The best flags for the encoded text's own gaps."""
-    return viterbi(decoder, scores, encoded.tags, encoded.constraints, encoded.entries)
+    gaps = viterbi(decoder, scores, encoded.tags, encoded.constraints, encoded.entries)
+    if len(encoded.entries):
+        settle(encoded.entries, encoded.constraints, gaps)
+    return gaps
 
 
 # Passing twenty arrays to a kernel takes longer than segmenting a sentence. A box passes as one pointer.
@@ -135,4 +138,5 @@ def _cut(box: Any, holder: int, offsets: bool) -> None:
     scores = np.zeros((len(codes), LABELS), np.float32)
     score_labels(network, codes, tags, scores)
     gaps = viterbi(decoder, scores, tags, constraints, entries)
+    settle(entries, constraints, gaps)
     replace_by_tokens(holder, 0, gaps, offsets, characters, np.empty((3, len(gaps)), np.int32))

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.dictionary import FORCED, force_entries
 from nncorr.kernels.word_table import WordTable, find_words
-from nncorr.runtime.user_dictionary import make_dictionary
+from nncorr.runtime.user_dictionary import NO_DICTIONARY
 from nncorr.text.char_classes import DIGIT, LOWER, UPPER, class_table
 from nncorr.text.characters import Codes
 from nncorr.text.rules import FORBID, FORCE
@@ -26,7 +26,7 @@ def placeholders(codes: Codes, idioms: WordTable, constraints: Gaps) -> tuple[Co
     matches = find_words(idioms, codes)
     matches[:, 2] = FORCED
     chosen = np.zeros(len(codes) + 1, np.uint8)
-    force_entries(matches, make_dictionary({}).cuts, chosen)
+    force_entries(matches, NO_DICTIONARY.cuts, chosen)
     idiom = verdict_of(chosen) == FORBID
     inside = idiom.copy()
     inside[1:-1] |= (letter[:-1] & letter[1:]) | (number[:-1] & number[1:])

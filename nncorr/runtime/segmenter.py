@@ -1,8 +1,10 @@
 """The Segmenter: a model, its base and a user's dictionary."""
 
+import io
 import logging
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise
 from typing import IO, Any
 
@@ -14,12 +16,14 @@ from nncorr.errors import NncorrError
 from nncorr.files.lines import MAX_LINE
 from nncorr.kernels.cpython import lengths_of
 from nncorr.runtime.batches import map_chunks
+from nncorr.runtime.entries import Entries
 from nncorr.runtime.model import Floats, Model
-from nncorr.runtime.model_file import GENERAL_MODEL, read_model, write_model
-from nncorr.runtime.open_base import NoBase, open_base
+from nncorr.runtime.model_file import GENERAL_MODEL, model_bytes, parse_model, read_model, write_model
+from nncorr.runtime.open_base import NoBase, as_corrector, open_base
 from nncorr.runtime.output import text as output
 from nncorr.runtime.output.tokens import tokens, tokens_by_text
 from nncorr.runtime.pipeline import Engine
+from nncorr.runtime.removed_words import with_cuts
 from nncorr.runtime.search import search_words
 from nncorr.runtime.user_dictionary import EntryCounts, count_entries, keyed
 from nncorr.text.segmentation import NO_LENGTHS, SPLIT, Gaps, Lengths, Segmentation, join_lines, split_lines
@@ -30,7 +34,8 @@ logger = logging.getLogger(__name__)
 def load(path: str | os.PathLike[str] | None = None, base: Tokenizer | None = None) -> "Segmenter":
     """Open a model file, or the shipped general model.
 
-    `base` is a function from a text to its words, for a model that was fitted over one.
+    `base` is a function from a text to its words, for a model that was fitted over one. A model
+    without a base takes them as advice.
     """
     return Segmenter(read_model(GENERAL_MODEL if path is None else path), base)
 
@@ -46,16 +51,12 @@ class Segmenter:
     def __init__(self, model: Model, base: Tokenizer | None = None) -> None:
         if base is not None and not callable(base):
             raise TypeError(f"base must be a function from a text to its words, not {type(base).__name__}.")
-        if base is not None and model.base == NoBase.name:
-            raise NncorrError("This model was fitted without a base, so it can't use one. Leave out `base`.")
-        self.model = model
         self._tokenizer = base
         self._base: Base | None = CallableBase(base) if base else None
-        self.entries: dict[str, Entry] = {}
-        """The user's dictionary, by normalised text. Change it through the methods."""
         # A change swaps `_edition`, and the next call rebuilds the engine. So no lock is needed.
         self._edition = object()
-        self._built = self._edition, Engine(model)
+        self._built = self._edition, Engine(as_corrector(model) if base else model)
+        self._corrector: tuple[Engine, Engine] | None = None
 
     def cut(self, text: str) -> list[str]:
         """The words and each whitespace character, so that `"".join(seg.cut(text)) == text`."""
@@ -66,7 +67,7 @@ class Segmenter:
 
     def __call__(self, text: str) -> list[str]:
         """The words without whitespace: a tokenizer for scikit-learn."""
-        return " ".join(self.cut(text)).split()
+        return list(filter(None, map(str.strip, self.cut(text))))
 
     def cut_batch(self, texts: Iterable[str], threads: int = 1) -> list[list[str]]:
         """`cut` for each text, faster. A text's result doesn't depend on its neighbours."""
@@ -108,7 +109,7 @@ class Segmenter:
             else Segmentation.from_gold(words)
         )
         found = tokens(base.text, self.joined_gaps([base.text], [base]))
-        return found if spaced else " ".join(found).split()
+        return found if spaced else list(filter(None, map(str.strip, found)))
 
     def confidence(self, text: str) -> list[tuple[str, float]]:
         """Each token of `cut` with the probability that it is a word: a boundary at each end, none inside."""
@@ -117,15 +118,18 @@ class Segmenter:
         return list(zip(tokens(text, gaps), probabilities.tolist(), strict=True))
 
     def add_word(self, word: str, freq: int | None = None, tag: str | None = None) -> None:
-        """Force a word, or a split such as `和|服务`. With a frequency it is a hint. `tag` is ignored."""
+        """Add a word. `|词|` forces it, `和|服务` forces a split, and a frequency makes it a weaker hint.
+
+        `tag` is ignored.
+        """
         self._add([parse_entry(word, freq)], "add_word")
 
     def del_word(self, word: str) -> None:
-        """Take an entry out of the dictionary."""
+        """Say that this is not a word, as in jieba. For `|词|` or `和|服务`, only take that entry out."""
         self.add_word(word, 0)
 
     def load_userdict(self, file: str | os.PathLike[str] | IO[Any], encoding: str = "utf-8") -> EntryCounts:
-        """Add a dictionary in jieba's format, and say how many entries of each kind it had."""
+        """Add a dictionary file, and say how many entries of each kind it had."""
         name = (
             os.fspath(file)
             if isinstance(file, str | os.PathLike)
@@ -138,21 +142,41 @@ class Segmenter:
         return counts
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model file, atomically. The dictionary is not part of it."""
+        """Write the model file, with the dictionary, atomically."""
         write_model(self.model, path)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"model": self.model, "base": self._tokenizer, "entries": self.entries.copy()}
+        return {"file": model_bytes(self.model), "base": self._tokenizer}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Segmenter.__init__(self, state["model"], state["base"])
-        self.entries, self._edition = state["entries"], object()
+        if "file" in state:
+            Segmenter.__init__(self, parse_model(io.BytesIO(state["file"]), "The pickle"), state["base"])
+        else:  # pickled by nncorr 0.1
+            Segmenter.__init__(self, state["model"], state["base"])
+            self.add_released_entries(state["entries"].values())
 
     def __repr__(self) -> str:
         model = self.model
-        return f"<nncorr.Segmenter recipe={model.recipe} base={model.base} entries={len(self.entries)}>"
+        return f"<nncorr.Segmenter recipe={model.recipe} base={model.base} entries={len(model.dictionary)}>"
 
     # The rest serves nncorr's own commands, and is not part of the public interface.
+
+    @property
+    def model(self) -> Model:
+        """The model, with the current dictionary."""
+        return self.engine.model
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """The user's dictionary, by folded text. Made at first use, since cutting doesn't need it."""
+        if "_entries" not in vars(self):
+            vars(self).setdefault("_entries", keyed(list(self._built[1].model.dictionary), "the model"))
+        return vars(self)["_entries"]
+
+    def add_released_entries(self, entries: Iterable[Entry]) -> None:
+        """Add entries that nncorr 0.1 stored. A plain word was forced then, and frequency 0 did nothing."""
+        kept = [entry._replace(forced=entry.frequency is None) for entry in entries if entry.frequency != 0]
+        self._add(kept, "the stored dictionary")
 
     @property
     def base(self) -> Base:
@@ -167,19 +191,21 @@ class Segmenter:
         edition, engine = self._built
         if edition is not self._edition:
             edition = self._edition
-            engine = engine.with_entries(self.entries.copy())
+            engine = engine.with_dictionary(
+                replace(engine.model, dictionary=Entries.of(self.entries.copy().values()))
+            )
             self._built = edition, engine
         return engine
 
     def joined_gaps(self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None) -> Gaps:
         """The gaps of the texts joined by line feeds. `bases`, if given, stand in for the base's answers."""
-        return self.engine.gaps("\n".join(texts), self._lengths(texts, bases))
+        return self._engine_for(bases).gaps("\n".join(texts), self._lengths(texts, bases))
 
     def joined_probabilities(
         self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None
     ) -> tuple[Gaps, Floats, Floats]:
         """`joined_gaps`, with each gap's probability of a boundary and each token's confidence."""
-        return self.engine.probabilities("\n".join(texts), self._lengths(texts, bases))
+        return self._engine_for(bases).probabilities("\n".join(texts), self._lengths(texts, bases))
 
     def segmentations(
         self, texts: Sequence[str], bases: Sequence[Segmentation] | None = None
@@ -211,12 +237,27 @@ class Segmenter:
         _check_length(lengths_of(texts).max(initial=0))
         if bases is None:
             return self.base.lengths(texts)
-        if self.model.base == NoBase.name:
-            raise NncorrError("This model has no base, so it can't correct a tool's words. Give it raw text.")
         return join_lines(bases).lengths() if bases else NO_LENGTHS
 
+    def _engine_for(self, bases: Sequence[Segmentation] | None) -> Engine:
+        """The engine, or if the model has no base and is given a tool's words, one that heeds them."""
+        engine, made = self.engine, self._corrector
+        if bases is None or engine.model.base != NoBase.name:
+            return engine
+        if made is None or made[0] is not engine:
+            made = self._corrector = engine, Engine(as_corrector(engine.model))
+        return made[1]
+
     def _add(self, entries: Sequence[Entry], source: str) -> None:
-        self.entries.update(keyed(entries, source))
+        added = keyed(entries, source)
+        zeros = [text for text, entry in added.items() if entry.frequency == 0]
+        undone = {text for text in zeros if added[text].forced or len(added[text].parts) > 1 or " " in text}
+        removed = [text for text in zeros if text not in undone]
+        added.update(zip(removed, with_cuts([added[text] for text in removed], self._built[1]), strict=True))
+        for text in undone:
+            del added[text]
+            self.entries.pop(text, None)
+        self.entries.update(added)
         self._edition = object()
 
 

@@ -1,24 +1,43 @@
-"""A user's dictionary: forced entries become constraints, and hints become bonuses in the decoder."""
+"""From a dictionary's entries to the tables that the kernels read. See docs/dictionaries.md."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
+import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
-from nncorr.kernels.cpython import lengths_of
-from nncorr.kernels.dictionary import CUT, FORCED, HINT_UNIT, JOINED, LONGEST_ENTRY, Dictionary
+from nncorr.kernels.dictionary import (
+    AMOUNT,
+    CORRECTION,
+    CORRECTION_PRIORITY,
+    FORCED,
+    HINT_UNIT,
+    LONGEST_ENTRY,
+    PLAIN,
+    REMOVED,
+    Dictionary,
+)
 from nncorr.kernels.word_table import word_table
-from nncorr.text.characters import code_points, normalise
+from nncorr.runtime.entries import ENTRY_END, IS_FORCED, NO_FREQUENCY, PART_END
+from nncorr.runtime.model import Model
+from nncorr.text.characters import SPACE, Codes, code_points, from_code_points, normal_table, symbol_table
+from nncorr.text.rules import FORBID, FORCE, GRAPHEME, USER, constraint
+from nncorr.text.segmentation import Gaps
 from nncorr.text.word_list import WordList
 
 _HINT_BASE, _HINT_PER_DECADE, _HIGHEST_FREQUENCY = 3.5, 0.25, 10**8
+_PLAIN_STRENGTH = 5.0
+_LAST_FOLDED = 0x3000
+"""The ideographic space. The letters of the scripts that Chinese text quotes all come before it."""
+_ACROSS_SPACE = constraint(GRAPHEME, FORBID)
+"""Holds a space in a token, as the rule for a space with an accent on it does."""
 
 
 class EntryCounts(NamedTuple):
-    """How many entries of each kind a dictionary file had."""
+    """How many entries of each kind a dictionary file had. `hints` are the words that aren't forced."""
 
     forced: int
     hints: int
@@ -26,24 +45,22 @@ class EntryCounts(NamedTuple):
     removed: int
 
     def __str__(self) -> str:
-        text = f"{self.forced:,} forced words, {self.hints:,} hints and {self.splits:,} forced splits"
-        if self.removed:
-            text += (
-                f"; {self.removed:,} with frequency 0 only undo earlier entries (to cut a word, write a|b)"
-            )
-        return text
+        kinds = {"word": self.hints, "forced word": self.forced, "forced split": self.splits}
+        kinds["removed word"] = self.removed
+        counts = [f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds.items() if count]
+        return ", ".join(counts) or "no entries"
 
 
 def count_entries(entries: Sequence[Entry]) -> EntryCounts:
     """Count them by kind."""
-    words = [frequency for parts, frequency, *_ in entries if len(parts) == 1 or frequency == 0]
-    forced, removed = words.count(None), words.count(0)
-    return EntryCounts(forced, len(words) - forced - removed, len(entries) - len(words), removed)
+    kept = [entry for entry in entries if entry.frequency != 0]
+    forced = [entry.forced or " " in entry.parts[0] for entry in kept if len(entry.parts) == 1]
+    return EntryCounts(sum(forced), forced.count(False), len(kept) - len(forced), len(entries) - len(kept))
 
 
 def keyed(entries: Sequence[Entry], source: str) -> dict[str, Entry]:
-    """The entries by normalised text. The last one for a text wins."""
-    texts = normalise("\n".join(["".join(entry.parts) for entry in entries])).split()
+    """The entries by their text, with width and case folded. The last one for a text wins."""
+    texts = _lines(fold(code_points(ENTRY_END.join([*("".join(entry.parts) for entry in entries), ""]))))
     if max(map(len, texts), default=0) > LONGEST_ENTRY:
         text, entry = next(pair for pair in zip(texts, entries, strict=True) if len(pair[0]) > LONGEST_ENTRY)
         raise NncorrError(
@@ -53,24 +70,89 @@ def keyed(entries: Sequence[Entry], source: str) -> dict[str, Entry]:
     return dict(zip(texts, entries, strict=True))
 
 
-def make_dictionary(entries: Mapping[str, Entry], temperature: float = 1.0, trust: float = 0.0) -> Dictionary:
-    """`entries` maps each normalised text to its entry.
+def make_dictionary(model: Model) -> Dictionary:
+    """The model's corrections, with the user's dictionary over them."""
+    if not (model.dictionary or model.corrections):
+        return NO_DICTIONARY
+    words, cuts = listed_entries(model)
+    return Dictionary(word_table([words]), cuts, fold_table())
 
-    A hint is worth the same odds under any model: it grows with the model's `temperature`, and makes up
-    for its `trust` in the base at each gap inside the word.
+
+def listed_entries(model: Model) -> tuple[WordList, Gaps]:
+    """Each entry's folded text and value, and the rows of constraints that the forced ones refer to."""
+    written = np.concatenate([model.corrections.codes, model.dictionary.codes])
+    frequencies = np.concatenate([model.corrections.frequencies, model.dictionary.frequencies])
+    is_correction = np.arange(len(frequencies)) < len(model.corrections)
+    codes = fold(written[written != ord(PART_END)])
+    lengths = np.diff(np.flatnonzero(codes == ord(ENTRY_END)), prepend=-1) - 1
+
+    values = _bonuses(frequencies, lengths, model) + PLAIN * (frequencies == NO_FREQUENCY)
+    values = np.where(frequencies == IS_FORCED, FORCED + is_correction, values)
+    values = np.where(frequencies == 0, REMOVED + lengths // 2, values)
+    rows = {row.tobytes(): number for number, row in enumerate(_WHOLE_WORDS)}
+    ends = np.flatnonzero(written == ord(ENTRY_END))
+    starts = np.append(0, ends + 1)
+    for number in np.unique(ends.searchsorted(np.flatnonzero(np.isin(written, code_points(PART_END + " "))))):
+        parts = from_code_points(written[starts[number] : ends[number]]).split(PART_END)
+        if frequencies[number] == 0:
+            values[number] = REMOVED + len(parts[0])
+        else:
+            row = _row(parts, CORRECTION_PRIORITY if is_correction[number] else USER)
+            values[number] = FORCED + rows.setdefault(row.tobytes(), len(rows))
+    values += CORRECTION * is_correction
+
+    last = np.zeros(len(values), np.bool_)
+    last[list(dict(zip(_lines(codes), range(len(values)), strict=True)).values())] = True
+    cuts = np.frombuffer(b"".join(rows), np.uint8).reshape(-1, LONGEST_ENTRY).copy()
+    return WordList(codes[np.repeat(last, lengths + 1)], values[last].astype(np.uint32)), cuts
+
+
+def fold(codes: Codes) -> Codes:
+    """A text as entries read it, whatever its width and case."""
+    codes, table = normal_table()[codes], fold_table()
+    low = codes < len(table)
+    codes[low] = table[codes[low]]
+    return codes
+
+
+@functools.cache
+def fold_table() -> Codes:
+    """The table for `Dictionary.fold`."""
+    cases = [(chr(code).casefold(), chr(code).lower(), chr(code)) for code in range(_LAST_FOLDED + 1)]
+    table = np.array([ord(min(forms, key=len)) for forms in cases], np.uint32)  # ß mustn't become ss
+    table[symbol_table()[: len(table)] == ord(SPACE)] = ord(" ")
+    return table
+
+
+def _bonuses(frequencies: NDArray[np.int64], lengths: NDArray[np.int64], model: Model) -> NDArray[np.int64]:
+    """A hint is worth the same odds under any model.
+
+    So it grows with the model's temperature, and makes up for its trust in the base at each gap in the word.
     """
-    frequencies = np.array([entry.frequency for entry in entries.values()], np.float64)  # None becomes NaN
-    lengths = lengths_of(entries)
     strengths = _HINT_BASE + _HINT_PER_DECADE * np.log10(frequencies.clip(1, _HIGHEST_FREQUENCY))
+    strengths[frequencies == NO_FREQUENCY] = _PLAIN_STRENGTH
     sizes = np.maximum(lengths - 1.25, 0.25)  # short words often occur by accident, so they get less
-    bonuses = (temperature * strengths * sizes + trust * (lengths - 1)) / HINT_UNIT
-    values = np.where(np.isnan(frequencies), FORCED, bonuses).astype(np.uint32)
-    rows = [np.full(LONGEST_ENTRY, JOINED, np.uint8)]
-    for number, entry in enumerate(entries.values()):
-        if len(entry.parts) > 1:
-            values[number] = FORCED + len(rows)
-            rows.append(rows[0].copy())
-            rows[-1][np.cumsum([len(part) for part in entry.parts[:-1]])] = CUT
-    listed = frequencies != 0
-    words = WordList(code_points("\n".join([*compress(entries, listed.tolist()), ""])), values[listed])
-    return Dictionary(word_table([words]), np.array(rows))
+    bonuses = (model.temperature * strengths * sizes + model.trust * (lengths - 1)) / HINT_UNIT
+    return bonuses.clip(1, AMOUNT).astype(np.int64)
+
+
+def _row(parts: Sequence[str], priority: int) -> Gaps:
+    """The constraints that make words of these parts."""
+    row = np.full(LONGEST_ENTRY, constraint(priority, FORBID), np.uint8)
+    start = 0
+    for part in parts:
+        row[start] = constraint(priority, FORCE)
+        for gap, character in enumerate(part, start):
+            if character == " ":
+                row[gap : gap + 2] = _ACROSS_SPACE
+        start += len(part)
+    return row
+
+
+def _lines(codes: Codes) -> list[str]:
+    return from_code_points(codes).split(ENTRY_END)[:-1]
+
+
+_WHOLE_WORDS = np.array([_row(["a"], USER), _row(["a"], CORRECTION_PRIORITY)])
+"""The first two rows of any `Dictionary.cuts`: for the user's forced words, and for the corrections'."""
+NO_DICTIONARY = Dictionary(word_table([]), _WHOLE_WORDS, np.empty(0, np.uint32))

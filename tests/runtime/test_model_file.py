@@ -1,3 +1,4 @@
+import io
 import json
 import zipfile
 from dataclasses import replace
@@ -9,17 +10,25 @@ from hypothesis import strategies as st
 from tiny_models import tiny_model
 
 import nncorr
+from nncorr.corpus.word_lists import read_dictionary
 from nncorr.errors import NncorrError
 from nncorr.runtime.description import describe, lines
+from nncorr.runtime.entries import Entries
 from nncorr.runtime.learnt import learnt_by
 from nncorr.runtime.model import MAX_NESTING
-from nncorr.runtime.model_file import FORMAT, read_model, write_model
+from nncorr.runtime.model_file import FORMAT, model_bytes, read_model, write_model
 
 # A network with word lists, over a CRF, over a one-way network with placeholders. The weights are random.
 # Never write these two files again: they stand for the models that users already have.
 FORMAT_1 = Path(__file__).with_name("format1.nncorr")
 ANSWERS = json.loads(FORMAT_1.with_suffix(".json").read_bytes())
 with zipfile.ZipFile(FORMAT_1) as archive:
+    MEMBERS_1 = {name: archive.read(name) for name in archive.namelist()}
+
+# The same model in today's format, with entries of every kind.
+ENTRIES = Entries.of(read_dictionary(io.StringIO("|云仓|\n配送|中心\n5g\n一丝 3\n不苟 0\n心 5g模组")))
+FILE = model_bytes(replace(read_model(FORMAT_1), dictionary=ENTRIES, corrections=ENTRIES))
+with zipfile.ZipFile(io.BytesIO(FILE)) as archive:
     MEMBERS = {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -79,11 +88,11 @@ def test_a_format_1_file_gives_the_answers_that_it_always_did():
 
 def test_writing_what_was_read_gives_the_same_contents(path):
     write_model(read_model(FORMAT_1), path)
-    first = path.read_bytes()
     with zipfile.ZipFile(path) as archive:
-        assert {name: archive.read(name) for name in archive.namelist()} == MEMBERS
-    write_model(read_model(path), path)
-    assert path.read_bytes() == first
+        arrays = {archive.read(name) for name in archive.namelist()}
+    assert arrays > {data for name, data in MEMBERS_1.items() if name != "model.json"}
+    path.write_bytes(FILE)
+    assert model_bytes(read_model(path)) == FILE
 
 
 @pytest.mark.parametrize("data", [b"", b"PK", "今天 下雨\n".encode(), b"\x80\x04cos\nsystem\n."])
@@ -122,16 +131,16 @@ def test_compressed_contents_are_never_unpacked(path):
         read_model(path)
 
 
-@given(size=st.integers(0, FORMAT_1.stat().st_size - 1))
+@given(size=st.integers(0, len(FILE) - 1))
 def test_a_cut_off_file(path, size):
-    path.write_bytes(FORMAT_1.read_bytes()[:size])
+    path.write_bytes(FILE[:size])
     with pytest.raises(NncorrError, match="cut off"):
         read_model(path)
 
 
-@given(position=st.integers(0, FORMAT_1.stat().st_size - 1), flip=st.integers(1, 255))
+@given(position=st.integers(0, len(FILE) - 1), flip=st.integers(1, 255))
 def test_a_changed_byte_is_noticed_or_harmless(path, position, flip):
-    data = bytearray(FORMAT_1.read_bytes())
+    data = bytearray(FILE)
     data[position] ^= flip
     path.write_bytes(data)
     try:
@@ -161,6 +170,7 @@ STRANGERS = [
     [[]],
     {},
 ]
+BAD_ENTRIES = ["", "甲\t", " 甲", "甲\r乙", "甲" * 129]
 STRANGERS += [{"type": "json", "value": value} for value in ({}, [[["base", 0]]], ["url"], {"url": "\x9b"})]
 
 
@@ -227,6 +237,15 @@ def test_an_impossible_header(path, place, value):
 def test_impossible_contents(path, place, data):
     write(path, MEMBERS | {str(PLACES[("model", "scorer", *place, "member")]): data})
     with pytest.raises(NncorrError, match="impossible"):
+        read_model(path)
+
+
+@pytest.mark.parametrize(
+    "text", ["甲\n" * 5, "甲\n" * 6 + "乙", *(f"{bad}\n" * 6 for bad in BAD_ENTRIES)], ids=range(7)
+)
+def test_impossible_entries(path, text):
+    write(path, MEMBERS | {str(PLACES["model", "dictionary", "codes", "member"]): text.encode()})
+    with pytest.raises(NncorrError, match="impossible dictionary entry"):
         read_model(path)
 
 

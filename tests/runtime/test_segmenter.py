@@ -40,7 +40,7 @@ def test_any_string_comes_back_whole_with_exact_offsets(segmenter, text):
     tokens = segmenter.cut(text)
     assert "".join(tokens) == text
     assert all(tokens)
-    assert segmenter(text) == " ".join(tokens).split()
+    assert segmenter(text) == [token.strip() for token in tokens if token.strip()]
     for unit, codec, size in [
         ("codepoint", "utf-32-le", 4),
         ("utf-16", "utf-16-le", 2),
@@ -101,10 +101,11 @@ def test_a_long_run_is_cut_like_its_parts(general):
 def test_correct_gives_what_cut_does_over_the_same_base(general, example):
     import rjieba
 
+    advised = nncorr.load(base=rjieba.cut)
     for line in (example / "raw.txt").read_text("utf-8").splitlines()[:50]:
         words = rjieba.cut(line)
-        assert general.correct(words) == general.cut(line)
-        assert general.correct([word for word in words if word.strip()], line) == general.cut(line)
+        assert general.correct(words) == advised.cut(line)
+        assert general.correct([word for word in words if word.strip()], line) == advised.cut(line)
 
 
 @given(words=st.lists(TEXTS, max_size=5))
@@ -130,16 +131,25 @@ def test_a_model_over_a_callable_needs_it_back():
     assert nncorr.Segmenter(model, str.split).cut("云仓 配送") == ["云仓", " ", "配送"]
 
 
-def test_a_model_without_a_base_refuses_one():
-    with pytest.raises(NncorrError, match="no base"):
-        nncorr.Segmenter(tiny_model()).correct(["云仓"])
+def test_a_model_without_a_base_takes_a_tools_words_as_advice():
+    text = "云仓配送中心云仓"
+    unsure, sure = (nncorr.Segmenter(tiny_model(temperature=value)) for value in (100.0, 0.002))
+    for words in (list(text), ["云仓配", "送中心", "云仓"]):
+        assert unsure.correct(words) == words != unsure.cut(text)
+        assert nncorr.Segmenter(unsure.model, lambda _, words=words: words).cut(text) == words
+        assert sure.correct(words) == sure.cut(text)
+    unsure.add_word("|配送|")
+    assert unsure.correct(list(text)) == ["云", "仓", "配送", "中", "心", "云", "仓"]
+
+
+def test_a_model_that_cannot_take_advice_says_so():
     with pytest.raises(NncorrError, match="without a base"):
-        nncorr.Segmenter(tiny_model(), list)
+        nncorr.Segmenter(tiny_model("uid")).correct(["云仓"])
 
 
 def test_search_adds_known_words_inside_long_ones():
     segmenter = nncorr.Segmenter(tiny_model(lists=[{"仓配": 1}, {"配送": 1, "ab": 1}]))
-    segmenter.load_userdict(io.StringIO("云仓配送中心\n中心 5\n送中心 5\nabc仓"))
+    segmenter.load_userdict(io.StringIO("|云仓配送中心|\n中心 5\n送中心 5\n|abc仓|"))
     assert segmenter.cut_for_search("云仓配送中心 abc仓") == [
         "配送",
         "中心",

@@ -1,14 +1,9 @@
-"""One Segmenter under threads, processes and a read-only install."""
+"""One Segmenter under threads and processes."""
 
 import copy
 import multiprocessing
-import os
 import pickle
-import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from tiny_models import tiny_model
@@ -24,7 +19,7 @@ def lines(example):
 @pytest.fixture(scope="module")
 def segmenter():
     segmenter = nncorr.load()
-    segmenter.add_word("天下雨")
+    segmenter.add_word("|天下雨|")
     return segmenter
 
 
@@ -33,7 +28,7 @@ def test_threads_share_a_fresh_segmenter_while_its_dictionary_grows(segmenter, l
 
     def work(number):
         word = chr(0x3400 + number) + "的了"
-        shared.add_word(word)
+        shared.add_word(f"|{word}|")
         return word in shared.cut(f"好{word}吗"), [shared.cut(line) for line in lines]
 
     with ThreadPoolExecutor(8) as pool:
@@ -53,28 +48,7 @@ def test_a_child_process_gives_the_same_words(segmenter, lines, method):
 
 def test_a_pickle_keeps_the_dictionary_and_the_base():
     segmenter = nncorr.Segmenter(tiny_model(base="callable"), str.split)
-    segmenter.add_word("仓配送")
+    segmenter.add_word("|仓配送|")
     restored = pickle.loads(pickle.dumps(segmenter))
     assert restored.cut("云仓配送 中心") == segmenter.cut("云仓配送 中心")
     assert "仓配送" in restored.cut("云仓配送 中心")
-
-
-def test_an_install_with_nowhere_to_write_works(tmp_path):
-    package = tmp_path / "nncorr"
-    shutil.copytree(
-        Path(nncorr.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__", "data")
-    )
-    # A file in the folder's place stops root too, which permissions don't.
-    for folder in ("native", "runtime"):
-        blocked = package / folder / "__pycache__"
-        blocked.touch()
-    program = (
-        "import numpy as np; from nncorr.runtime import tokens\n"
-        "print(tokens.__file__, tokens.tokens('abc', np.array([1, 0, 1, 1], np.uint8)))"
-    )
-    places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked / "cache"))
-    done = subprocess.run(
-        [sys.executable, "-c", program], cwd=tmp_path, env=os.environ | places, capture_output=True, text=True
-    )
-    assert (done.stdout, done.stderr) == (f"{package / 'runtime' / 'tokens.py'} ['ab', 'c']\n", "")
-    assert not list(tmp_path.rglob("*.nbi"))

@@ -40,8 +40,7 @@ def json_lines(
     """
     codes = code_points(text)
     solid = ~is_space(codes)
-    edges = gaps.view(np.bool_) | np.append(True, ~solid) | np.append(~solid, True)
-    starts, stops = np.flatnonzero(edges[:-1] & solid), np.flatnonzero(edges[1:] & solid) + 1
+    starts, stops = word_spans(gaps, solid)
     line_stops = np.append(np.flatnonzero(codes == _LINE_FEED), len(codes))
     probabilities = np.empty(0, np.int64)
     if confidences is not None:
@@ -55,6 +54,20 @@ def json_lines(
     return out.data[
         : _write(out, codes, line_stops, starts, stops, offsets, probabilities, confidences is not None)
     ]
+
+
+@jit
+def word_spans(gaps: Gaps, solid: NDArray[np.bool_]) -> tuple[Numbers, Numbers]:
+    """Where each word starts and stops. A word is a token without the whitespace at its ends."""
+    starts, stops = np.empty(len(gaps), np.int64), np.empty(len(gaps), np.int64)
+    count, begun = 0, False
+    for t in range(len(solid)):
+        begun &= not gaps[t]
+        if solid[t]:
+            starts[count] = t
+            count += not begun
+            stops[count - 1], begun = t + 1, True
+    return starts[:count], stops[:count]
 
 
 @jit

@@ -10,7 +10,7 @@ from nncorr.kernels.viterbi import make_decoder
 from nncorr.kernels.word_table import word_table
 from nncorr.layers.backend import tf
 from nncorr.runtime.model import Model, Network
-from nncorr.runtime.user_dictionary import make_dictionary
+from nncorr.runtime.user_dictionary import listed_entries
 from nncorr.serving.chain import input_names, stages
 from nncorr.serving.graph.decoder import viterbi
 from nncorr.serving.graph.dictionary import force_entries
@@ -19,7 +19,6 @@ from nncorr.serving.graph.rules import rule_constraints
 from nncorr.serving.graph.scorer import Scorer
 from nncorr.serving.graph.strings import Text, base_starts, read_rows, write_rows
 from nncorr.serving.graph.tables import Keys, Words, indices
-from nncorr.text.characters import code_points
 from nncorr.text.labels import NO_BASE, PAD_TAG
 
 
@@ -53,8 +52,8 @@ class _Stage(tf.Module):
         self._model = model
         self._scorer = Scorer(model.scorer, model.transitions)
         self._idioms = None if model.idioms is None else Words(word_table([model.idioms]), model.idioms.codes)
-        table, self._cuts = make_dictionary(entries, model.temperature, model.trust)
-        self._entries = Words(table, code_points("\n".join([*entries, ""]))) if entries else None
+        listed, self._cuts = listed_entries(model)
+        self._entries = Words(word_table([listed]), listed.codes) if len(listed) else None
 
     def __call__(self, text: Text, base: tf.Tensor | None) -> tf.Tensor:
         model, codes, keys = self._model, text.codes, Keys(text.codes)

@@ -4,7 +4,7 @@ from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.dictionary import FORCED
 from nncorr.layers.backend import tf
 from nncorr.runtime.placeholders import IDIOM, NUMBER, WORD
-from nncorr.runtime.user_dictionary import make_dictionary
+from nncorr.runtime.user_dictionary import NO_DICTIONARY
 from nncorr.serving.graph.dictionary import force_entries
 from nncorr.serving.graph.tables import Matches, look_up
 from nncorr.text.char_classes import DIGIT, LOWER, UPPER, class_table
@@ -17,7 +17,7 @@ def placeholders(codes: tf.Tensor, idioms: Matches, constraints: tf.Tensor) -> t
     letter, digit = (classes == LOWER) | (classes == UPPER), classes == DIGIT
     number = digit | ((codes == ord(".")) & tf.roll(digit, 1, 0) & tf.roll(digit, -1, 0))
     forced = idioms._replace(values=tf.fill(tf.shape(idioms.values), FORCED))
-    idiom = force_entries(forced, make_dictionary({}).cuts, tf.zeros_like(codes)) % 4 == FORBID
+    idiom = force_entries(forced, NO_DICTIONARY.cuts, tf.zeros_like(codes)) % 4 == FORBID
     inside = idiom | (letter & tf.roll(letter, 1, 0)) | (number & tf.roll(number, 1, 0))
     replaced = tf.where(tf.roll(idiom, -1, 0), IDIOM, tf.where(letter, WORD, tf.where(number, NUMBER, codes)))
     return replaced, ~inside | (verdict_of(constraints) == FORCE)
