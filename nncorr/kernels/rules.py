@@ -1,12 +1,13 @@
 """Applying the rules to a text: one constraint code for each gap."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from nncorr.kernels.compiler import jit
 from nncorr.kernels.constraints import verdict_of
 from nncorr.text.characters import SYMBOLS, code_points, symbol_table
-from nncorr.text.rules import BACKWARD, FORWARD, FREE, RULES, STATE_SIZE, TEXT_EDGE, RuleTables, rule_tables
+from nncorr.text.rules import FORWARD, FREE, RULES, STATE_SIZE, TEXT_EDGE, RuleTables, rule_tables
 
 
 def rule_constraints(text: str, names: tuple[str, ...] = RULES) -> NDArray[np.uint8]:
@@ -20,46 +21,64 @@ def rule_constraints(text: str, names: tuple[str, ...] = RULES) -> NDArray[np.ui
 def apply_rules(symbols: NDArray[np.uint8], tables: RuleTables, constraints: NDArray[np.uint8]) -> None:
     """Overwrite `constraints`, which is one longer than `symbols`.
 
-    A pass from the right finds where matches start, so no pattern is ever tried where it would fail.
+    Patterns are only tried in runs of linked gaps, which Chinese text has few of.
     """
-    pairs, codes, automata = tables
+    pairs, linked = tables.pairs, tables.linked
     n = len(symbols)
-    starts = np.empty(n, np.uint16)
+    any_linked = False
     # Unsigned indices spare Numba's check for negative ones, which would lengthen each step.
-    state = np.uint64(BACKWARD)
-    right = np.uint8(0)
-    found = 0
-    for back in range(n):
-        i = np.uint64(n - 1 - back)
-        left = symbols[i]
-        constraints[np.uint64(n - back)] = pairs[left, right]
-        state = np.uint64(automata[state + np.uint64(left)])
-        starts[i] = automata[state + np.uint64(SYMBOLS)]
-        found |= starts[i]
-        right = left
+    for gap in range(np.uint64(1), np.uint64(n)):
+        left, right = symbols[gap - np.uint64(1)], symbols[gap]
+        constraints[gap] = pairs[left, right]
+        any_linked |= linked[left, right]
     constraints[0] = constraints[n] = TEXT_EDGE
-    if not found:
-        return
+    if any_linked:
+        _apply_patterns(symbols, tables, constraints)
 
-    for start in range(n):
-        if not starts[start]:
+
+@jit
+def _apply_patterns(symbols: NDArray[np.uint8], tables: RuleTables, constraints: NDArray[np.uint8]) -> None:
+    """In each run, passes from the right find where matches start, so none is tried where it would fail."""
+    _, codes, linked, active, automata, backward = tables
+    one, n = np.uint64(1), np.uint64(len(symbols))
+    starts = np.zeros(len(symbols), np.uint32)
+    last = np.uint64(0)
+    while last + one < n:
+        first = last
+        while last + one < n and linked[symbols[last], symbols[last + one]]:
+            last += one
+        last += one
+        if last == first + one:
             continue
-        for pattern in range(len(codes)):
-            if not starts[start] >> pattern & 1:
-                continue
-            state = np.uint64(FORWARD + pattern * STATE_SIZE)
-            end = start
-            for ahead in range(start, n):
-                state = np.uint64(automata[state + np.uint64(symbols[np.uint64(ahead)])])
-                if not state:
-                    break
-                if automata[state + np.uint64(SYMBOLS)]:
-                    end = ahead + 1
-            inner, ends = codes[pattern, 0], codes[pattern, 1]
-            for gap in range(np.uint64(start + 1), np.uint64(end)):
-                constraints[gap] = max(constraints[gap], inner)
-                starts[gap] &= ~(1 << pattern)
-            constraints[start] = max(constraints[start], ends)
-            constraints[end] = max(constraints[end], ends)
-    for gap in range(n):
-        constraints[gap] = 0 if verdict_of(constraints[gap]) == FREE else constraints[gap]
+
+        found = 0
+        for group in range(len(backward)):
+            state = np.uint64(backward[group])
+            for back in range(one, last - first + one):
+                here = last - np.uint64(back)
+                state = np.uint64(automata[state + np.uint64(symbols[here])])
+                starts[here] |= automata[state + np.uint64(SYMBOLS)] & active
+                found |= starts[here]
+        if not found:
+            continue
+
+        for start in range(first, last):
+            while starts[start]:
+                pattern = trailing_zeros(np.int64(starts[start]))
+                state, end = np.uint64(FORWARD + pattern * STATE_SIZE), start
+                for ahead in range(start, last):
+                    state = np.uint64(automata[state + np.uint64(symbols[ahead])])
+                    if not state:
+                        break
+                    if automata[state + np.uint64(SYMBOLS)]:
+                        end = np.uint64(ahead) + one
+                inner, ends = codes[pattern, 0], codes[pattern, 1]
+                starts[start] &= ~(1 << pattern)
+                for gap in range(np.uint64(start) + one, end):
+                    constraints[gap] = max(constraints[gap], inner)
+                    starts[gap] &= ~(1 << pattern)
+                constraints[start] = max(constraints[start], ends)
+                constraints[end] = max(constraints[end], ends)
+        for gap in range(first + one, last):
+            if verdict_of(constraints[gap]) == FREE:
+                constraints[gap] = 0

@@ -22,6 +22,7 @@ _SYMBOLS = {
     + characters.PUNCTUATION
     + characters.COMMA
     + characters.COLON
+    + characters.WIDE_HYPHEN
     + characters.APOSTROPHE
     + characters.ELLIPSIS,
     PAD_ID: characters.WHITESPACE,

@@ -14,14 +14,15 @@ Codes = NDArray[np.uint32]
 CODE_POINTS = 0x110000
 
 # Rules see each character as one ASCII symbol. Printable ASCII stands for itself, as do its full-width
-# forms in no class of punctuation. Every other character becomes the control code of its first class below.
+# forms that have no class. Every other character becomes the code of its first class below.
 OTHER = "\x00"
 CR, LF, BREAK, SPACE, CONTROL = "\x01\x02\x03\x04\x05"
 ZWJ, LINKER, CONJUNCT_MARK, EXTEND, SPACING_MARK, PREPEND = "\x06\x07\x08\x09\x0b\x0c"
 FLAG, PICTOGRAPH, CONSONANT = "\x0d\x0e\x0f"
 JAMO_L, JAMO_V, JAMO_T, HANGUL_LV, HANGUL_LVT = "\x10\x11\x12\x13\x14"
 HAN, LETTER, DIGIT, PUNCTUATION, COLON, APOSTROPHE, ELLIPSIS = "\x15\x16\x17\x18\x19\x1a\x1b"
-SOFT_HYPHEN, COMMA, BASE_LINKER = "\x1c\x1d\x1e"
+SOFT_HYPHEN, COMMA, BASE_LINKER, SUPERSCRIPT = "\x1c\x1d\x1e\x20"
+WIDE_HYPHEN = "\x0a"
 SYMBOLS = 128
 
 # In the syntax of the regex package. After a change, run scripts/build_text_tables.py.
@@ -50,8 +51,10 @@ CLASSES = {
     HAN: r"\p{Han}",
     LETTER: r"[\p{L}&&[\p{Latin}\p{Greek}\p{Cyrillic}\xb5\u02bc]]",
     DIGIT: r"\p{Nd}",
+    SUPERSCRIPT: "[⁰¹²³⁴-⁻₀-₋]",  # and subscript
     COLON: "[：∶]",
     COMMA: "，",
+    WIDE_HYPHEN: "－",
     APOSTROPHE: "’",
     ELLIPSIS: "…",
     PUNCTUATION: "[。、；！？“”‘（）《》〈〉「」『』【】〔〕〖〗［］｛｝｡､｢｣﹐﹑﹔﹕﹖﹗﹁﹂﹃﹄﹙﹚]",
@@ -95,12 +98,12 @@ def variant_table(variants: str) -> Codes:
     return table
 
 
-@functools.cache
 def symbol_table() -> NDArray[np.uint8]:
     """Each code point's symbol."""
     return stored_table("symbols")
 
 
+@functools.cache
 def stored_table(name: str) -> NDArray[Any]:
     """An array that is too slow to compute at each start, so scripts/build_text_tables.py stores it."""
     with np.load(TABLES_FILE) as tables:

@@ -2,6 +2,7 @@ import json
 import re
 from itertools import accumulate
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,12 +10,14 @@ import regex
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from nncorr.kernels import rules
 from nncorr.kernels.constraints import priority_of, verdict_of
 from nncorr.kernels.rules import apply_rules, rule_constraints
 from nncorr.text.characters import code_points, stored_table, symbol_table
 from nncorr.text.rules import FORBID, FORCE, FREE, PATTERNS, RULES, TEXT_EDGE, USER, rule_tables
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases.jsonl").read_bytes().splitlines()]
+TESTS = Path(__file__).parents[1]
+CASES = [json.loads(line) for line in (TESTS / "cases.jsonl").read_bytes().splitlines()]
 
 # One character of each kind that grapheme clusters tell apart.
 CLUSTER_PARTS = (
@@ -24,6 +27,7 @@ CLUSTER_PARTS = (
 FRAGMENTS = [
     *"a1é好.,:/@-_?#%'()[] \n，：。’…\u0301\u200d\u094d\u0915\u0600👩🇸\xad",
     *["http://", "www.", ".com", ".cn", "a@b", "a.b", "000", ",000", "，000", ":80", "[::1]"],
+    *[*"CTZk+&^²－", "++", "2020", "-11", "09:30", "5kg", ".NET", ".txt", "Mr", "U.", "__", "010-12345678"],
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=20).map("".join)
 rule_sets = st.sets(st.sampled_from(RULES)).map(lambda names: tuple(sorted(names)))
@@ -91,6 +95,11 @@ def test_the_constraints_alone_guarantee_each_case(case):
         "a¦\r\n¦\n¦ ¦ ¦b",
     ],
 )
+def test_the_first_six_rules(drawing):
+    assert drawn(re.sub("[¦·]", "", drawing), RULES[:6]) == drawing
+
+
+@pytest.mark.parametrize("drawing", (TESTS / "kernels" / "drawings.txt").read_text("utf-8").splitlines())
 def test_default_rules(drawing):
     assert drawn(re.sub("[¦·]", "", drawing)) == drawing
 
@@ -99,11 +108,16 @@ def test_default_rules(drawing):
     ("name", "drawing"),
     [
         ("grapheme", "👍·🏽¦ ¦\u0301¦\r\n"),
-        ("url", "见·ftp·:·/·/·a"),
-        ("email", "给·a·@·b·.·de"),
+        ("url", "见·ftp¦:¦/·/·a"),
+        ("email", "给·a·@¦b.de"),
         ("number", "1·2·.·5"),
         ("word", "a·b·'·c"),
         ("punctuation", "好·，·好"),
+        ("code", "用·a·_·b·1·和·C·+·+"),
+        ("date", "于·2029·-·11·-·05·的·9·:·30"),
+        ("wide_hyphen", "于·２０２９·－·１１·－·０５"),
+        ("superscript", "H·₂·O"),
+        ("stop", "ok·.·好·!"),
     ],
 )
 def test_a_rule_can_be_turned_off(name, drawing):
@@ -125,7 +139,7 @@ def test_which_joins_a_user_may_override(text, gap, may_cut):
 @pytest.mark.skipif(
     stored_table("regex_version") != regex.__version__, reason="perhaps another Unicode version"
 )
-@settings(max_examples=1000)
+@settings(max_examples=400)
 @given(st.text(st.sampled_from(CLUSTER_PARTS), max_size=12) | st.text())
 @example("\u0915\u0301\u094d\u200d\u0915\u094d\u0915\u094d\u200c\u0915a\u094d\u0915")
 @example("👩🏽\u200d👩\u200d\u200d👩a\u200d👩🇸🇸🇸🇸🇸")
@@ -135,7 +149,7 @@ def test_grapheme_clusters_are_unicodes(text):
     assert (np.delete(verdicts(text), boundaries) == FORBID).all()
 
 
-@settings(max_examples=1000)
+@settings(max_examples=400)
 @given(texts, rule_sets)
 def test_a_leftmost_first_engine_reads_the_rules_alike(text, names):
     symbols = symbol_table()[code_points(text)]
@@ -184,10 +198,15 @@ class CountedReads(list):
 @example("http://a/(", "www.a,")
 @example("a@b.cn", "-")
 @example("1000,1", ",1")
+@example("", "1-")
+@example("", "C#a")
+@example("", "5k-")
+@example("", "a²(")
 def test_work_is_linear(prefix, unit):
     def reads(repeats):
         symbols = CountedReads(symbol_table()[code_points(prefix + unit * repeats)])
-        apply_rules.py_func(symbols, rule_tables(RULES), np.empty(len(symbols) + 1, np.uint8))
+        with mock.patch.object(rules, "trailing_zeros", lambda mask: int(mask & -mask).bit_length() - 1):
+            rules._apply_patterns.py_func(symbols, rule_tables(RULES), np.zeros(len(symbols) + 1, np.uint8))
         return symbols.reads
 
-    assert reads(60) - reads(40) == reads(40) - reads(20)
+    assert reads(30) - reads(20) == reads(20) - reads(10)

@@ -15,13 +15,13 @@ def test_code_points_round_trip(text):
 
 
 @given(any_text)
-def test_folding_keeps_the_length_and_is_final(text):
-    assert len(c.fold(text)) == len(text)
-    assert c.fold(c.fold(text)) == c.fold(text)
+def test_normalising_keeps_the_length_and_is_final(text):
+    assert len(c.normalise(text)) == len(text)
+    assert c.normalise(c.normalise(text)) == c.normalise(text)
 
 
-def test_folding_changes_width_only():
-    assert c.fold("Ａｚ９％ｶ臺㎡ﬁ") == "Az9%カ臺㎡ﬁ"
+def test_normalising_changes_width_only():
+    assert c.normalise("Ａｚ９％ｶ臺㎡ﬁ") == "Az9%カ臺㎡ﬁ"
 
 
 def test_whitespace_is_pythons():

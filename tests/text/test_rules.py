@@ -1,6 +1,7 @@
 import runpy
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 import regex
@@ -18,7 +19,8 @@ def builder():
 
 
 def test_the_stored_automata_are_current(builder):
-    assert np.array_equal(builder["build_automata"](), rule_tables(RULES).automata), STALE
+    for name, table in builder["build_automata"]().items():
+        assert np.array_equal(table, characters.stored_table(name)), STALE
 
 
 def test_the_stored_symbols_are_current(builder):
@@ -28,18 +30,20 @@ def test_the_stored_symbols_are_current(builder):
 
 
 def test_the_automata_stay_in_bounds_and_stop_at_a_line_feed():
-    automata = rule_tables(RULES).automata
-    rows = automata.reshape(-1, STATE_SIZE)
-    assert rows[:, :-1].max() < len(automata)
-    assert rows[:, -1].max() < 2 ** len(PATTERNS) <= 2**16
-    after_line_feed = rows[:, ord(characters.LF)]
-    assert set(after_line_feed) == {0, rules.BACKWARD}
-    assert automata[rules.BACKWARD + characters.SYMBOLS] == 0
+    tables = rule_tables(RULES)
+    rows = tables.automata.reshape(-1, STATE_SIZE)
+    assert rows[:, :-1].max() < len(tables.automata)
+    assert len(PATTERNS) <= 32
+    assert set(rows[:, ord(characters.LF)]) == {0, *tables.backward}
+
+
+def test_no_pattern_matches_fewer_than_two_symbols():
+    for pattern in PATTERNS:
+        assert not any(regex.fullmatch(pattern.expression, text) for text in ["", *map(chr, range(128))])
 
 
 def test_every_choice_of_rules_gives_the_kernel_the_same_types():
-    for full, bare in zip(rule_tables(RULES), rule_tables(()), strict=True):
-        assert (full.dtype, full.shape, full.flags.writeable) == (bare.dtype, bare.shape, False)
+    assert numba.typeof(rule_tables(RULES)) == numba.typeof(rule_tables(()))
 
 
 def test_priority_counts_before_verdict():
