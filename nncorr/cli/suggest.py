@@ -33,7 +33,7 @@ def command(raw: str, output: str | None, html: str | None, **settings: Any) -> 
     if output is not None:
         write_text(output, f"{chosen}\n")
     if html is not None:
-        write_text(html, chosen.html())
+        write_text(html, chosen.html(replaces=html))
     if files := [path for path in paths if path != "-"]:
         size = sum(len(sentence.text) for sentence in chosen.sentences)
         click.echo(f"Wrote {' and '.join(files)}: {size:,} characters to check.", err=True)

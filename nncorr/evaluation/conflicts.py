@@ -20,8 +20,13 @@ def conflicting_copies(sentences: Sequence[Segmentation]) -> list[list[int]]:
     """
     copies = defaultdict(list)
     for index, sentence in enumerate(sentences):
-        copies["".join(normalise(sentence.text).split())].append(index)
+        copies[bare(sentence.text)].append(index)
     return [group for group in copies.values() if len(group) > 1 and _differ([sentences[i] for i in group])]
+
+
+def bare(text: str) -> str:
+    """What the copies of a sentence share: its characters, without spacing and in their usual width."""
+    return "".join(normalise(text).split())
 
 
 def _differ(copies: Sequence[Segmentation]) -> bool:

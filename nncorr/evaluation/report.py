@@ -1,148 +1,113 @@
-"""The report page: what an evaluation shows of its words and sentences. Its size is bounded."""
+"""What the report page shows of the words and sentences behind the scores. Its size is bounded."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from itertools import compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from nncorr.evaluation.scores import Counts, Flags, end_to_end
-from nncorr.files.templates import render
 from nncorr.text.segmentation import Segmentation
 
-if TYPE_CHECKING:
-    from nncorr.evaluation.result import Evaluation
-
 WORDS_SHOWN = 20
-SENTENCES_SHOWN = 50
-EXCERPT = 90
+MOST_CHARACTERS = 2_000_000
+"""How much of the gold's text a page holds. A character takes 4 bytes."""
 _CONTEXT = 12
-# Widths, in ideographs.
-_LINE_WIDTH = 54.0
-_WORD_PADDING = 0.75
 
 
-def report_page(evaluation: "Evaluation") -> str:
-    """The page that `Evaluation.html` returns."""
-    gold, edges = end_to_end(evaluation.gold_sentences, "gold")
-    model = _cuts(evaluation.model_sentences)
-    truth = np.flatnonzero(gold.gaps)
-    missed = ~evaluation.model.found
-    if evaluation.base is None or evaluation.base_sentences is None:
-        view = _View(gold.text, edges, truth, [model])
-        words = {"missed": view.word_list(missed, model)}
-        sentences = {"missed": view.sentence_list(missed)}
-    else:
-        base = _cuts(evaluation.base_sentences)
-        view = _View(gold.text, edges, truth, [base, model])
-        fixed, broken = ~missed & ~evaluation.base.found, missed & evaluation.base.found
-        shared = missed & ~broken
-        words = {
-            "fixed": view.word_list(fixed, base),
-            "broken": view.word_list(broken, model),
-            "missed": view.word_list(shared, model),
-        }
-        sentences = {
-            "fixed": view.sentence_list(fixed),
-            "broken": view.sentence_list(broken),
-            "missed": view.sentence_list(shared),
-        }
-    return render("evaluation/report.html", result=evaluation, words=words, sentences=sentences)
+class System(NamedTuple):
+    """A segmenter's answers, and for each gold word whether it was found."""
+
+    sentences: Sequence[Segmentation]
+    found: Flags
 
 
-class _Word(NamedTuple):
+class CommonWord(NamedTuple):
+    """A gold word, how often it was cut wrongly, and the first such cut with the place of its start."""
+
     text: str
-    right: bool
+    times: int
+    cut: list[str]
+    start: int
 
 
-class _Column(NamedTuple):
-    """A stretch between two boundaries that all agree on: the gold's words there, then each system's."""
+class WordListing(NamedTuple):
+    """The commonest words of one kind, and how many different ones there are."""
 
-    cells: list[list[_Word]]
-
-    @property
-    def agreed(self) -> bool:
-        return all(word.right for cell in self.cells for word in cell)
-
-    @property
-    def width(self) -> float:
-        return max(sum(len(word.text) + _WORD_PADDING for word in cell) for cell in self.cells)
-
-
-class _Listing(NamedTuple):
-    shown: list[tuple]
+    shown: list[CommonWord]
     total: int
 
 
-class _View(NamedTuple):
-    """The corpus as one text, with the offsets of its sentences, its gold words and each system's words."""
+class Details(NamedTuple):
+    """The words by kind (fixed, broken, missed), and the sentences that fit on the page."""
 
-    text: str
-    edges: Counts
-    truth: Counts
-    systems: list[Counts]
-
-    def word_list(self, chosen: Flags, culprit: Counts) -> _Listing:
-        """The commonest of the chosen gold words, each with its count and the culprit's first cut of it."""
-        counts: Counter[str] = Counter()
-        places: dict[str, tuple[int, int]] = {}
-        for start, end in zip(self.truth[:-1][chosen].tolist(), self.truth[1:][chosen].tolist(), strict=True):
-            word = self.text[start:end]
-            counts[word] += 1
-            places.setdefault(word, (start, end))
-        shown = []
-        for word, count in counts.most_common(WORDS_SHOWN):
-            start, end = places[word]
-            cut = self._words(culprit, start, end, window=(start - _CONTEXT, start + 2 * _CONTEXT))
-            shown.append((word, count, cut))
-        return _Listing(shown, len(counts))
-
-    def sentence_list(self, chosen: Flags) -> _Listing:
-        """Evenly spaced sentences among those that hold a chosen gold word, each with its number."""
-        starts = self.truth[:-1][chosen]
-        numbers, firsts = np.unique(np.searchsorted(self.edges, starts, "right"), return_index=True)
-        picks = np.linspace(0, len(numbers) - 1, min(len(numbers), SENTENCES_SHOWN)).round().astype(int)
-        shown = []
-        for number, focus in zip(numbers[picks].tolist(), starts[firsts[picks]].tolist(), strict=True):
-            first, last = self.edges[number - 1 : number + 1].tolist()
-            start = max(first, min(focus - _CONTEXT, last - EXCERPT))
-            end = min(last, start + EXCERPT)
-            shown.append((number, _lines(self._columns(start, end)), end - start, last - first))
-        return _Listing(shown, len(numbers))
-
-    def _columns(self, start: int, end: int) -> Iterator[_Column]:
-        rows = [self.truth, *self.systems]
-        shared = set.intersection(*(set(_around(cuts, start, end)[1:-1]) for cuts in rows))
-        for left, right in pairwise([start, *sorted(shared), end]):
-            yield _Column([self._words(cuts, left, right, window=(start, end)) for cuts in rows])
-
-    def _words(self, cuts: Counts, start: int, end: int, window: tuple[int, int]) -> list[_Word]:
-        """The words that overlap start:end. What lies outside the window becomes an ellipsis."""
-        low, high = window
-        words = []
-        for left, right in pairwise(_around(cuts, start, min(end, high))):
-            text = "…" * (left < low) + self.text[max(left, low) : min(right, high)] + "…" * (right > high)
-            words.append(_Word(text, _around(self.truth, left, left + 1) == [left, right]))
-        return words
+    words: dict[str, WordListing]
+    sentences: list[tuple[int, str, str]]
+    """A number, a text without whitespace, and a digit for each character that says who ends a word there:
+    the sum of 1 for the gold, 2 for the model and 4 for the base."""
+    left_out: int
 
 
-def _cuts(sentences: Sequence[Segmentation]) -> Counts:
-    return np.flatnonzero(end_to_end(sentences, "prediction")[0].gaps)
+def report_details(
+    gold: Sequence[Segmentation], numbers: Sequence[int], model: System, base: System | None
+) -> Details:
+    """`numbers` are what the page calls the gold's sentences."""
+    whole, edges = end_to_end(gold, "gold")
+    text, truth = whole.text, np.flatnonzero(whole.gaps)
+    ours = end_to_end(model.sentences, "prediction")[0].gaps
+    ends = whole.gaps + 2 * ours
+    kinds = {"missed": (~model.found, ours)}
+    if base is not None:
+        theirs = end_to_end(base.sentences, "prediction")[0].gaps
+        ends += 4 * theirs
+        kinds = {
+            "fixed": (model.found & ~base.found, theirs),
+            "broken": (~model.found & base.found, ours),
+            "missed": (~model.found & ~base.found, ours),
+        }
+    words = {
+        kind: _commonest(text, truth, chosen, np.flatnonzero(culprit))
+        for kind, (chosen, culprit) in kinds.items()
+    }
+
+    examples = [word.start for listing in words.values() for word in listing.shown]
+    wrong = truth[:-1][np.any([chosen for chosen, _ in kinds.values()], axis=0)]
+    kept = _fitting(edges, np.concatenate([examples, wrong, truth[:-1]]))
+    digits = (ends[1:] + ord("0")).astype(np.uint8).tobytes().decode()
+    spans = list(pairwise(edges.tolist()))
+    sentences = [(numbers[i], text[slice(*spans[i])], digits[slice(*spans[i])]) for i in kept]
+    return Details(words, sentences, int(np.count_nonzero(np.diff(edges))) - len(kept))
 
 
-def _around(cuts: Counts, start: int, end: int) -> list[int]:
-    """The cuts from the last at or before `start` to the first at or after `end`."""
-    return cuts[np.searchsorted(cuts, start, "right") - 1 : np.searchsorted(cuts, end) + 1].tolist()
+def _commonest(text: str, truth: Counts, chosen: Flags, culprit: Counts) -> WordListing:
+    counts: Counter[str] = Counter()
+    starts: dict[str, int] = {}
+    for start, end in compress(pairwise(truth.tolist()), chosen):
+        counts[text[start:end]] += 1
+        starts.setdefault(text[start:end], start)
+    shown = [
+        CommonWord(word, times, _cut(text, culprit, starts[word], starts[word] + len(word)), starts[word])
+        for word, times in counts.most_common(WORDS_SHOWN)
+    ]
+    return WordListing(shown, len(counts))
 
 
-def _lines(columns: Iterator[_Column]) -> list[list[_Column]]:
-    lines: list[list[_Column]] = []
-    room = 0.0
-    for column in columns:
-        if column.width > room:
-            lines.append([])
-            room = _LINE_WIDTH
-        lines[-1].append(column)
-        room -= column.width
-    return lines
+def _cut(text: str, cuts: Counts, start: int, end: int) -> list[str]:
+    """The words that overlap start:end. What lies far from the start becomes an ellipsis."""
+    low, high = start - _CONTEXT, start + 2 * _CONTEXT
+    around = cuts[np.searchsorted(cuts, start, "right") - 1 : np.searchsorted(cuts, min(end, high)) + 1]
+    return [
+        "…" * (left < low) + text[max(left, low) : min(right, high)] + "…" * (right > high)
+        for left, right in pairwise(around.tolist())
+    ]
+
+
+def _fitting(edges: Counts, wanted: Counts) -> list[int]:
+    """The sentences that hold these places, the most wanted first, as far as there is room for them."""
+    sizes, room, kept = np.diff(edges).tolist(), MOST_CHARACTERS, []
+    for index in dict.fromkeys((np.searchsorted(edges, wanted, "right") - 1).tolist()):
+        if sizes[index] <= room:
+            room -= sizes[index]
+            kept.append(index)
+    return sorted(kept)

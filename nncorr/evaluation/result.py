@@ -1,13 +1,13 @@
 """A model's scores beside its base's, as text, JSON or HTML."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 
 from nncorr.evaluation.bootstrap import gain_interval
-from nncorr.evaluation.report import report_page
+from nncorr.evaluation.report import MOST_CHARACTERS, System, report_details
 from nncorr.evaluation.scores import Scores, score
 from nncorr.files.templates import render
 from nncorr.text.segmentation import Segmentation
@@ -40,6 +40,15 @@ class Evaluation:
     gold_sentences: Sequence[Segmentation]
     model_sentences: Sequence[Segmentation]
     base_sentences: Sequence[Segmentation] | None
+    model_name: str = "model"
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """The names of what was read, by role: gold, model, old, pred, dictionaries."""
+    lines: Sequence[int] | None = None
+    """Where each gold sentence is in its file."""
+    also_in_train: Mapping[str, int] = field(default_factory=dict)
+    """For each model that learnt some of the gold's sentences, how many."""
+    unmatched: tuple[int, int] = (0, 0)
+    """How many sentences weren't scored because only the gold, or only the predictions, had them."""
 
     @property
     def precision(self) -> float:
@@ -83,6 +92,8 @@ class Evaluation:
             "sentences": len(self.model.gold),
             "gold_words": int(self.model.gold.sum()),
             "oov_rate": self.model.oov_rate,
+            "only_in_gold": self.unmatched[0],
+            "only_in_pred": self.unmatched[1],
             "base": None if self.base is None else {"name": self.base_name, **_figures(self.base)},
             "gain": self.gain,
             "interval": None if self.interval is None else list(self.interval),
@@ -93,7 +104,7 @@ class Evaluation:
     def table(self) -> list[list[str]]:
         """The headings, then a row for the base and one for the model. Undefined measures are left out."""
         keys = [key for key in MEASURES if getattr(self.model, key) is not None]
-        systems = [(self.base_name, self.base), ("model", self.model)]
+        systems = [(self.base_name, self.base), (self.model_name, self.model)]
         return [
             ["", *(MEASURES[key] for key in keys)],
             *([name, *(f"{getattr(s, key):.2f}" for key in keys)] for name, s in systems if s is not None),
@@ -104,6 +115,8 @@ class Evaluation:
         size = f"Sentences: {len(self.model.gold):,}, words: {self.model.gold.sum():,}"
         if self.model.oov_rate is not None:
             size += f", OOV rate: {self.model.oov_rate:.2f}%"
+        if any(self.unmatched):
+            return [size, "Not scored: {:,} only in the gold, {:,} only in --pred".format(*self.unmatched)]
         if self.interval is None:
             return [size]
         low, high = self.interval
@@ -116,10 +129,19 @@ class Evaluation:
 
     def html(self) -> str:
         """The report: one self-contained page."""
-        return report_page(self)
+        base = None
+        if self.base is not None and self.base_sentences is not None:
+            base = System(self.base_sentences, self.base.found)
+        numbers = self.lines or range(1, len(self.gold_sentences) + 1)
+        model = System(self.model_sentences, self.model.found)
+        details = report_details(self.gold_sentences, numbers, model, base)
+        data = {"sentences": details.sentences, "hasBase": base is not None, "byLine": bool(self.lines)}
+        return render(
+            "evaluation/web/report.html", result=self, details=details, data=data, limit=MOST_CHARACTERS
+        )
 
     def _repr_html_(self) -> str:
-        return render("evaluation/table.html", rows=self.table(), notes=self.notes())
+        return render("evaluation/web/table.html", rows=self.table(), notes=self.notes())
 
     def __str__(self) -> str:
         rows = self.table()

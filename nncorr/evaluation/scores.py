@@ -88,7 +88,7 @@ def score(
         index, difference = next(
             (index, found)
             for index, pair in enumerate(zip(gold, predicted, strict=True))
-            if (found := _difference(*pair))
+            if (found := text_difference(*pair))
         )
         raise NncorrError(f"Sentence {index + 1} differs {difference}. {_SAME_TEXT}")
     if not truth.text:
@@ -105,26 +105,6 @@ def score(
         found=found_words,
         oov=None if vocabulary is None else _out_of_vocabulary(truth.text, cuts, vocabulary),
     )
-
-
-def check_same_text(gold: Corpus, predicted: Corpus) -> None:
-    """Raise, naming the lines, unless both files are fully labelled and hold the same characters."""
-    check_labelled(gold)
-    check_labelled(predicted)
-    for index, pair in enumerate(zip(gold.sentences, predicted.sentences, strict=False)):
-        if difference := _difference(*pair):
-            raise NncorrError(
-                f"{gold.name}, line {gold.lines[index]} and {predicted.name}, line {predicted.lines[index]} "
-                f"differ {difference}. {_SAME_TEXT}"
-            )
-    shorter, longer = sorted((gold, predicted), key=lambda corpus: len(corpus.sentences))
-    count = len(shorter.sentences)
-    if count < len(longer.sentences):
-        end = f"ends at line {shorter.lines[-1]}" if count else "is empty"
-        raise NncorrError(
-            f"{longer.name}, line {longer.lines[count]} has no counterpart in {shorter.name}, which {end} "
-            f"({len(longer.sentences)} sentences against {count}). {_SAME_TEXT}"
-        )
 
 
 def check_labelled(corpus: Corpus) -> None:
@@ -160,7 +140,8 @@ def _percent(flags: Flags) -> float | None:
     return float(100 * flags.sum() / flags.size) if flags.size else None
 
 
-def _difference(gold: Segmentation, predicted: Segmentation) -> str | None:
+def text_difference(gold: Segmentation, predicted: Segmentation) -> str | None:
+    """Where two texts first differ, whitespace aside, as part of a message."""
     texts = ["".join(sentence.text.split()) for sentence in (gold, predicted)]
     if texts[0] == texts[1]:
         return None

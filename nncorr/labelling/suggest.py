@@ -10,7 +10,7 @@ from nncorr.bases.base import as_words
 from nncorr.corpus.reading import Source, as_corpus
 from nncorr.errors import NncorrError
 from nncorr.files.lines import name_of, read_lines
-from nncorr.labelling.page import labelling_page
+from nncorr.labelling.page import earlier_pages, labelling_page
 from nncorr.labelling.pool import candidates
 from nncorr.labelling.ranking import ranked
 from nncorr.progress import progress
@@ -30,9 +30,9 @@ class Suggestions:
     sentences: list[Segmentation]
     probabilities: list[Floats]
 
-    def html(self) -> str:
-        """The labelling page: one self-contained file."""
-        return labelling_page(self.sentences, self.probabilities)
+    def html(self, replaces: str | os.PathLike[str] | None = None) -> str:
+        """The labelling page: one self-contained file. It takes over the work on the page it `replaces`."""
+        return labelling_page(self.sentences, self.probabilities, earlier_pages(replaces) if replaces else [])
 
     def __str__(self) -> str:
         return "\n".join(" ".join(sentence.words()) for sentence in self.sentences)

@@ -38,10 +38,24 @@ def test_training_sentences_are_reported(fitted, example, caplog):
 def test_the_dictionary_and_the_vocabulary_count():
     segmenter = nncorr.Segmenter(tiny_model(vocabulary="道"))
     for word in (word for sentence in GOLD for word in sentence):
-        segmenter.add_word(word)
+        segmenter.add_word(f"|{word}|")
     result = nncorr.evaluate(GOLD, segmenter)
     assert (result.f1, result.base, result.model.oov_rate) == (100, None, 80)
     assert nncorr.evaluate(GOLD, segmenter, vocab={"道", "今天"}).model.oov_rate == 60
+
+
+def test_a_dictionary_under_test_is_not_left_in_the_segmenter(tmp_path):
+    segmenter, words = nncorr.Segmenter(tiny_model()), tmp_path / "words.txt"
+    words.write_text("苏如|微笑|道\n今天|下雨\n", "utf-8")
+    assert nncorr.evaluate(GOLD, segmenter, dictionaries=words).f1 == 100
+    assert nncorr.evaluate(GOLD, segmenter).f1 < 100
+
+
+def test_predictions_are_matched_whatever_their_order_spacing_and_width():
+    gold = [["第", "５", "批"], ["今天", "下雨"], ["今天", "下", "雨"], ["New", "York"]]
+    pred = [["New", "York"], ["今天", " ", "下雨"], ["第", "5", "批"], ["今天", "下", "雨"]]
+    result = nncorr.evaluate(gold, pred=pred)
+    assert (result.f1, result.unmatched) == (100, (0, 0))
 
 
 def test_a_model_of_another_tool_needs_its_output_in_any_order():

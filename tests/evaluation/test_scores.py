@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from nncorr.corpus.reading import read_corpus
 from nncorr.errors import NncorrError
-from nncorr.evaluation.scores import check_same_text, score
+from nncorr.evaluation.matching import match_by_text
+from nncorr.evaluation.scores import score
 from nncorr.text.segmentation import UNKNOWN, Segmentation
 
 
@@ -83,12 +84,11 @@ def test_partial_gold_is_refused():
     ("gold", "predicted", "message"),
     [
         (
-            "雪\n\n下 雨 了\n",
-            "雪\n下雪 了\n",
+            "雪\n\n下 雨 了 吗\n",
+            "雪\n下雪 了 吗\n",
             "gold.txt, line 3 and .*pred.txt, line 2 differ at character 2",
         ),
-        ("雪\n\n下 雨\n", "雪\n", "gold.txt, line 3 has no counterpart in .*pred.txt, which ends at line 1"),
-        ("下 雪\n", "下雪\n下 雨\n", "pred.txt, line 2 has no counterpart in .*gold.txt"),
+        ("下 雪\n", "刮 风\n", "gold.txt and .*pred.txt have no sentence in common"),
         (
             "今-天|下|雨\n明-天|下 雪\n",
             "今天 下 雨\n明天 下 雪\n",
@@ -101,15 +101,14 @@ def test_files_that_differ_name_their_lines(tmp_path, gold, predicted, message):
     (tmp_path / "pred.txt").write_text(predicted, encoding="utf-8")
     files = read_corpus(tmp_path / "gold.txt"), read_corpus(tmp_path / "pred.txt", gold=False)
     with pytest.raises(NncorrError, match=message):
-        check_same_text(*files)
+        match_by_text(*files)
 
 
 def test_official_sighan_figures(corpora):
     gold = read_corpus(corpora / "pku/test.txt")
     predicted = read_corpus(corpora / "scorer/pku_test_pred_jieba.utf8", gold=False)
     vocabulary = (corpora / "pku/official_training_words.txt").read_text(encoding="utf-8").split()
-    check_same_text(gold, predicted)
-    scores = score(gold.sentences, predicted.sentences, vocabulary)
+    scores = score(gold.sentences, match_by_text(gold, predicted).predicted, vocabulary)
     assert (scores.gold.sum(), scores.predicted.sum()) == (104_372, 96_287)
     names = ["precision", "recall", "f1", "oov_rate", "oov_recall", "iv_recall"]
     assert [round(getattr(scores, name), 1) for name in names] == [85.3, 78.7, 81.8, 5.8, 58.3, 79.9]
