@@ -39,7 +39,7 @@ def main(corpus: str, model: str | None, clock: str) -> None:
         start = now()
         graph = tf.saved_model.load(str(version)).signatures["serving_default"]
         loading = now() - start
-    tagger = Tagger(segmenter.model.scorer, segmenter.model.transitions)
+    tagger = Tagger.of(segmenter.model.scorer, segmenter.model.transitions).emissions
     compiled = tf.function(lambda inputs: tagger(inputs), autograph=False, reduce_retracing=True)
     keras_inputs = keras_reader(segmenter)
 

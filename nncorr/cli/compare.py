@@ -9,7 +9,7 @@ from nncorr.cli import options
 from nncorr.experiments.common.quoted import BASES
 from nncorr.files.atomic import check_output
 
-_CORRECTORS = ("cc", "nnc", "nnc-pre", "default")
+_CORRECTORS = ("cc-paper", "cc", "nnc", "nnc-pre", "default")
 
 
 @click.command("compare")
@@ -33,7 +33,7 @@ _CORRECTORS = ("cc", "nnc", "nnc-pre", "default")
     type=click.Choice(_CORRECTORS),
     default=_CORRECTORS,
     multiple=True,
-    help="By default, all four. Repeatable.",
+    help="By default, all five. Repeatable.",
 )
 @click.option(
     "--seed",

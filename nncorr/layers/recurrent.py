@@ -1,36 +1,74 @@
-"""GRU and LSTM layers that train about twice as fast on a processor as Keras's own.
+"""The hidden layer: section 3.3 of the corrector paper.
 
-They compute what `keras.layers.GRU(reset_after=False)` and `LSTM` do. But the input projection is one
-product outside the loop, and both directions share each step, so a step runs far fewer ops.
+    z_t = sigmoid(W_z [s_(t-1), x_t])                      the update gate            (4)
+    r_t = sigmoid(W_r [s_(t-1), x_t])                      the reset gate             (5)
+    c_t = tanh(W [r_t * s_(t-1), x_t])                     the candidate              (6)
+    s_t = (1 - z_t) * s_(t-1) + z_t * c_t                                             (7)
+    one such GRU reads forwards (8) and another backwards (9)
+    h_t = [forward s_t, backward s_t]                                                 (10)
+
+Each product also has a bias. Keras calls 1 - z_t the update gate, which only flips the signs of W_z.
 """
 
 from typing import Any
 
-from nncorr.layers.backend import tf
+from nncorr.layers.backend import Shape, keras, serializable, tf
+from nncorr.layers.masks import row_lengths
 
-State = tuple[tf.Tensor, ...]
+
+def recurrent_layer(cell: str, units: int, directions: int, seed: int | None = None) -> keras.layers.Layer:
+    """Keras's own `GRU` or `LSTM`, in `Bidirectional` if there are two directions."""
+
+    def one_way(backwards: bool) -> keras.layers.Layer:
+        start = None if seed is None else 2 * seed + backwards
+        options = {
+            "return_sequences": True,
+            "go_backwards": backwards,
+            "kernel_initializer": keras.initializers.GlorotUniform(seed=start),
+            "recurrent_initializer": keras.initializers.Orthogonal(seed=start),
+            "name": f"backward_{cell}" if backwards else cell,
+        }
+        if cell == "lstm":
+            return keras.layers.LSTM(units, **options)
+        # Equation 6 applies the reset gate before the recurrent product, which isn't Keras's default.
+        return keras.layers.GRU(units, reset_after=False, **options)
+
+    layer = one_way(False)
+    parts = [layer]
+    if directions == 2:
+        layer = keras.layers.Bidirectional(layer, backward_layer=one_way(True), name=f"bidirectional_{cell}")
+        parts = [layer, layer.forward_layer, layer.backward_layer]
+    for part in parts:  # Keras 3 obeys a mask without this too, but warns that it doesn't pass it on
+        part.supports_masking = True
+    return layer
 
 
-class Recurrent(tf.keras.layers.Layer):
-    """[batch, time, input] and the rows' lengths, to [batch, time, directions * units].
+@serializable
+class FusedGRU(keras.layers.Layer):
+    """What `recurrent_layer("gru", ...)` computes, in far fewer ops. docs/papers.md gives the gain.
 
-    Padding comes last in a row, and changes no output before it.
+    The input projection is one product outside the loop, and both directions share each step.
+    Inputs: [batch, time, input], and a mask that is False for padding, which comes last in a row.
+    Output: [batch, time, directions * units].
     """
 
-    gates: int
-    states: int
-
-    def __init__(self, inputs: int, units: int, directions: int, seed: int = 0, **options: Any) -> None:
+    def __init__(self, units: int, directions: int, **options: Any) -> None:
         super().__init__(**options)
         self.units, self.directions = units, directions
-        start, size = tf.keras.initializers, self.gates * units
-        self.kernel = self.add_weight("kernel", (directions, inputs, size), None, start.GlorotUniform(seed))
-        self.recurrent = self.add_weight(
-            "recurrent", (directions, units, size), None, start.Orthogonal(1, seed)
-        )
-        self.bias = self.add_weight("bias", (directions, size), None, "zeros")
+        self.supports_masking = True
 
-    def call(self, x: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    def build(self, x_shape: Shape) -> None:
+        directions, gates = self.directions, 3 * self.units
+        self.kernel = self.add_weight(name="kernel", shape=(directions, x_shape[-1], gates))
+        self.recurrent = self.add_weight(
+            name="recurrent", shape=(directions, self.units, gates), initializer="orthogonal"
+        )
+        self.bias = self.add_weight(name="bias", shape=(directions, gates), initializer="zeros")
+        self.built = True
+
+    def call(self, x: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:
+        lengths = row_lengths(x, mask)
+
         def turned(sequences: tf.Tensor, direction: int) -> tf.Tensor:
             return tf.reverse_sequence(sequences, lengths, 0, 1) if direction else sequences
 
@@ -38,46 +76,23 @@ class Recurrent(tf.keras.layers.Layer):
         weights = zip(tf.unstack(self.kernel), tf.unstack(self.bias), strict=True)
         projected = [tf.nn.bias_add(tf.tensordot(x, kernel, 1), bias) for kernel, bias in weights]
         inputs = tf.stack([turned(part, direction) for direction, part in enumerate(projected)], axis=1)
-        recurrent = self.parts(self.recurrent)
-        start = (tf.zeros([self.directions, tf.shape(x)[1], self.units]),) * self.states
-        outputs, *_ = tf.scan(lambda state, now: self.step(state, now, recurrent), self.parts(inputs), start)
-        sides = [turned(part, direction) for direction, part in enumerate(tf.unstack(outputs, axis=1))]
+        to_gates, to_candidate = self._parts(self.recurrent)
+
+        def step(state: tf.Tensor, now: tuple[tf.Tensor, ...]) -> tf.Tensor:
+            update, reset = tf.split(tf.sigmoid(now[0] + state @ to_gates), 2, axis=-1)
+            candidate = tf.tanh(now[1] + (reset * state) @ to_candidate)
+            return candidate + update * (state - candidate)
+
+        states = tf.scan(step, self._parts(inputs), tf.zeros([self.directions, tf.shape(x)[1], self.units]))
+        sides = [turned(part, direction) for direction, part in enumerate(tf.unstack(states, axis=1))]
         return tf.transpose(tf.concat(sides, axis=-1), [1, 0, 2])
 
-    def parts(self, gates: tf.Tensor) -> State:
-        """Cut the last axis into the groups of gates that one product computes."""
-        raise NotImplementedError
+    def compute_output_shape(self, x_shape: Shape) -> Shape:
+        return *x_shape[:2], self.directions * self.units
 
-    def step(self, state: State, inputs: State, recurrent: State) -> State:
-        """The next state, whose first part is the output. Each part is [direction, batch, units]."""
-        raise NotImplementedError
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"units": self.units, "directions": self.directions}
 
-
-class GRU(Recurrent):
-    """As in both papers, the reset gate applies before the recurrent product."""
-
-    gates, states = 3, 1
-
-    def parts(self, gates: tf.Tensor) -> State:
+    def _parts(self, gates: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        """The columns of the two gates, and those of the candidate."""
         return tuple(tf.split(gates, [2 * self.units, self.units], axis=-1))
-
-    def step(self, state: State, inputs: State, recurrent: State) -> State:
-        (h,) = state
-        update, reset = tf.split(tf.sigmoid(inputs[0] + h @ recurrent[0]), 2, axis=-1)
-        candidate = tf.tanh(inputs[1] + (reset * h) @ recurrent[1])
-        return (candidate + update * (h - candidate),)
-
-
-class LSTM(Recurrent):
-    """The second paper's rival. As in Keras, the forget gate starts with a bias of 1."""
-
-    gates, states = 4, 2
-
-    def parts(self, gates: tf.Tensor) -> State:
-        return (tf.convert_to_tensor(gates),)
-
-    def step(self, state: State, inputs: State, recurrent: State) -> State:
-        h, memory = state
-        enter, forget, candidate, leave = tf.split(inputs[0] + h @ recurrent[0], 4, axis=-1)
-        memory = tf.sigmoid(forget + 1) * memory + tf.sigmoid(enter) * tf.tanh(candidate)
-        return tf.sigmoid(leave) * tf.tanh(memory), memory

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from nncorr.errors import NncorrError
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -44,6 +46,15 @@ class Recipe:
     epochs: int = 100
     patience: int = 5
     """Stop after this many epochs with no better dev F1."""
+
+    def __post_init__(self) -> None:
+        cells = ("gru", "dense") if self.adapts else ("gru", "dense", "lstm")
+        if self.cell not in cells:
+            raise NncorrError(f"The recipe {self.name} can't have the cell {self.cell!r}. Use gru or dense.")
+        if min(self.epochs, self.patience, self.batch, self.piece) < 1:
+            raise NncorrError(
+                f"The epochs, patience, batch and piece of the recipe {self.name} must be 1 or more."
+            )
 
     @property
     def adapts(self) -> bool:
@@ -105,9 +116,12 @@ DEFAULT = Recipe(
 )
 FAST = replace(DEFAULT, name="fast", cell="dense", directions=1, units=64)
 CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
-CC = CrfRecipe("cc", "uid", ((("base", 0),), *CONTEXT, *((("base", 0), *t) for t in CONTEXT)))
+CC_PAPER = CrfRecipe("cc-paper", "uid", ((("base", 0),), *CONTEXT))
+"""Section 4.1.4's three kinds of feature: transitions, characters in a window, and the base's tag alone."""
+CC = CrfRecipe("cc", "uid", (*CC_PAPER.templates, *((("base", 0), *template) for template in CONTEXT)))
+"""Those, and each character feature joined with the base's tag."""
 
 RECIPES: dict[str, Recipe | CrfRecipe] = {
     recipe.name: recipe
-    for recipe in (DEFAULT, FAST, NNC, replace(NNC, name="nnc-pre", pretrain=True), CC, GRU)
+    for recipe in (DEFAULT, FAST, NNC, replace(NNC, name="nnc-pre", pretrain=True), CC, CC_PAPER, GRU)
 }

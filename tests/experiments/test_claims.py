@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from nncorr.evaluation.bootstrap import gain_interval
 from nncorr.evaluation.scores import score
 from nncorr.experiments.common import quoted
-from nncorr.experiments.common.resampling import draws, judged, measured
+from nncorr.experiments.common.resampling import draws, judged, measured, over_seeds
 from nncorr.experiments.corrector_paper.claims import curve_claims, deviation, table_claims
 from nncorr.text.segmentation import Segmentation
 
@@ -36,6 +36,16 @@ def test_draws_agree_with_the_scorer_and_its_bootstrap(rows):
 def test_a_claim_holds_only_if_its_whole_interval_does(centre, verdict):
     margin = np.repeat([[centre], [centre - 1], [centre + 1]], 2, axis=1).astype(float)
     assert verdicts(judged("claim", margin)) == {"claim": verdict}
+
+
+def test_a_lead_that_only_one_seed_gives_is_not_shown():
+    random = np.random.default_rng(0)
+    lucky, sure = (
+        over_seeds([np.full((1001, 2), x) for x in runs], random)
+        for runs in [(4.0, -0.5, -0.5), (1.5, 1.0, 0.5)]
+    )
+    assert lucky[0].tolist() == sure[0].tolist() == [1, 1]
+    assert verdicts(judged("lucky", lucky) + judged("sure", sure)) == {"lucky": "not shown", "sure": "held"}
 
 
 def test_the_papers_own_figures_bear_out_its_claims_and_deviations():

@@ -12,6 +12,7 @@ from nncorr.experiments.common import quoted
 from nncorr.experiments.corrector_paper import correctors
 from nncorr.experiments.corrector_paper.correctors import CorrectorTraining
 from nncorr.text.segmentation import Segmentation
+from nncorr.training.data.examples import Example
 from nncorr.training.recipes import CC, DEFAULT, NNC
 
 
@@ -34,10 +35,10 @@ def words(path):
 
 
 def test_the_four_bases_with_the_curve(data):
-    result = compared("--recipe", "cc", "--curve", "-j", "1")
+    result = compared("--recipe", "cc-paper", "--curve", "-j", "1")
     assert result == json.loads(Path("comparison-zx/results.json").read_bytes())
 
-    column = result["correctors"]["cc"]
+    column = result["correctors"]["cc-paper"]
     f1 = [column["bases"][base]["f1"] for base in quoted.BASES]
     assert column["mean"]["f1"] == pytest.approx(statistics.mean(f1))
     assert column["deviation"]["f1"] == pytest.approx(statistics.stdev(f1))
@@ -50,7 +51,7 @@ def test_the_four_bases_with_the_curve(data):
     assert len(listed) == 20
     assert all(row["word"] not in source and row["count"] == test.count(row["word"]) for row in listed)
 
-    curve = result["curve"]["recipes"]["cc"]
+    curve = result["curve"]["recipes"]["cc-paper"]
     assert [point["share"] for point in curve] == [0, 1, 2, 5, 10, 20, 30, 40, 60, 80, 100]
     assert curve[0]["f1"] == result["bases"]["target"]["bases"]["msr-strong"]["f1"]
     assert curve[-1]["f1"] == column["bases"]["msr-strong"]["f1"]
@@ -64,11 +65,11 @@ def test_the_four_bases_with_the_curve(data):
 def test_every_recipe_in_two_processes(data):
     pytest.importorskip("tensorflow")
     result = compared("--base", "jieba", "-j", "2")
-    assert list(result["correctors"]) == ["base", "cc", "nnc", "nnc-pre", "default"]
+    assert list(result["correctors"]) == ["base", "cc-paper", "cc", "nnc", "nnc-pre", "default"]
     assert all(column["bases"]["jieba"]["f1"] > 50 for column in result["correctors"].values())
     assert "Pretraining helps NNC" in {row["claim"] for row in result["claims"]}
     models = [nncorr.load(path).model for path in cached()]
-    assert {model.recipe for model in models if not model.rules} == {"cc", "nnc", "nnc-pre"}
+    assert {model.recipe for model in models if not model.rules} == {"cc-paper", "cc", "nnc", "nnc-pre"}
 
 
 def test_only_what_is_missing_or_changed_is_trained(data):
@@ -86,20 +87,24 @@ def test_only_what_is_missing_or_changed_is_trained(data):
 
 
 def test_the_key_covers_all_that_a_corrector_learns_from(data, monkeypatch):
-    one, other = [Segmentation.from_words(["今天", "下雨"])], [Segmentation.from_words(["今", "天下", "雨"])]
+    right, wrong = Segmentation.from_words(["今天", "下雨"]), Segmentation.from_words(["今", "天下", "雨"])
+    one, other_gold, other_base = (
+        [Example(*pair)] for pair in [(right, right), (wrong, right), (right, wrong)]
+    )
     cases = [
-        (NNC, one, one, one, 0),
-        (NNC, other, one, one, 0),
-        (NNC, one, other, one, 0),
-        (NNC, one, one, other, 0),
-        (NNC, one, one, one, 1),
-        (replace(NNC, units=8), one, one, one, 0),
-        (CC, one, one, one, 0),
-        (DEFAULT, one, one, one, 0),
+        (NNC, one, one, 0),
+        (NNC, other_gold, one, 0),
+        (NNC, other_base, one, 0),
+        (NNC, one, other_gold, 0),
+        (NNC, one, other_base, 0),
+        (NNC, one, one, 1),
+        (replace(NNC, units=8), one, one, 0),
+        (CC, one, one, 0),
+        (DEFAULT, one, one, 0),
     ]
     paths = {CorrectorTraining.plan(*case).path for case in cases}
     assert len(paths) == len(cases)
-    assert CorrectorTraining.plan(CC, one, one, one, 7).path in paths
+    assert CorrectorTraining.plan(CC, one, one, 7).path in paths
     monkeypatch.setattr(correctors, "GENERAL_MODEL", data / "zx/test.txt")
     assert CorrectorTraining.plan(*cases[-1]).path not in paths
 

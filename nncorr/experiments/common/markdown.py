@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 LABELS = {
     "base": "Base alone",
-    "cc": "CC",
+    "cc-paper": "CC",
+    "cc": "CC + joined features",
     "nnc": "NNC",
     "nnc-pre": "NNC + pretraining",
     "f1": "F1",

@@ -28,6 +28,13 @@ def draws(scores: Scores) -> Draws:
         return 100 * totals[:, :2] / totals[:, 2:]
 
 
+def over_seeds(runs: list[Draws], random: np.random.Generator) -> Draws:
+    """The mean of runs that differ in their seed. Every draw but the first resamples the runs as well."""
+    weights = random.multinomial(len(runs), [1 / len(runs)] * len(runs), len(runs[0]))
+    weights[0] = 1
+    return np.einsum("dr,rdm->dm", weights, runs) / len(runs)
+
+
 def measured(values: Draws) -> dict[str, float | None]:
     """Each measure on the test set itself."""
     return {name: None if np.isnan(x) else float(x) for name, x in zip(MEASURES, values[0], strict=True)}

@@ -11,23 +11,25 @@ LITTLE = (1, 2, 5)
 """The percentages of ZX that give no more than about 100 sentences, which the paper calls little data."""
 
 _ORDER = [
-    ("CC is above its base", "cc", BASE),
+    ("CC is above its base", "cc-paper", BASE),
     ("NNC is above its base", "nnc", BASE),
-    ("NNC is above CC", "nnc", "cc"),
+    ("NNC is above CC", "nnc", "cc-paper"),
     ("Pretraining helps NNC", "nnc-pre", "nnc"),
-    ("NNC with pretraining is above CC", "nnc-pre", "cc"),
+    ("NNC with pretraining is above CC", "nnc-pre", "cc-paper"),
+    ("NNC is above CC with joined features", "nnc", "cc"),
+    ("NNC with pretraining is above CC with joined features", "nnc-pre", "cc"),
     ("Our default is above NNC with pretraining", "default", "nnc-pre"),
 ]
 _STEADINESS = [
-    ("NNC deviates less than CC across bases", "nnc", "cc"),
+    ("NNC deviates less than CC across bases", "nnc", "cc-paper"),
     ("Pretraining lowers NNC's deviation", "nnc-pre", "nnc"),
 ]
 _CURVE = [
     ("With 1% of the data, NNC dips below its base", BASE, "nnc", (1,)),
-    ("With 1 to 5%, CC is above NNC", "cc", "nnc", LITTLE),
+    ("With 1 to 5%, CC is above NNC", "cc-paper", "nnc", LITTLE),
     ("With 1 to 5%, pretraining helps NNC", "nnc-pre", "nnc", LITTLE),
-    ("With 10%, NNC with pretraining is above CC", "nnc-pre", "cc", (10,)),
-    ("With 60 to 100%, NNC is above CC", "nnc", "cc", (60, 80, 100)),
+    ("With 10%, NNC with pretraining is above CC", "nnc-pre", "cc-paper", (10,)),
+    ("With 60 to 100%, NNC is above CC", "nnc", "cc-paper", (60, 80, 100)),
 ]
 
 

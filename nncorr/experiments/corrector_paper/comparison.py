@@ -8,23 +8,24 @@ from typing import Any
 import numpy as np
 
 from nncorr.corpus.overlap import Overlap
-from nncorr.corpus.splits import dev_flags
 from nncorr.errors import NncorrError
 from nncorr.evaluation.scores import Scores, score
 from nncorr.experiments.common import quoted
 from nncorr.experiments.common.provenance import size_notes, size_of, versions
-from nncorr.experiments.common.resampling import MEASURES, Draws, draws, measured
+from nncorr.experiments.common.resampling import MEASURES, Draws, draws, measured, over_seeds
 from nncorr.experiments.common.workers import train_missing
 from nncorr.experiments.corrector_paper.claims import BASE, curve_claims, deviation, table_claims
 from nncorr.experiments.corrector_paper.correctors import CorrectorTraining
 from nncorr.experiments.corrector_paper.setting import Dataset, GeneralSegmenter, general_segmenters, texts_of
 from nncorr.runtime.segmenter import load
+from nncorr.training.data.examples import Example
 from nncorr.training.recipes import RECIPES
 from nncorr.training.run import require_backend
 
 Result = dict[str, Any]
 
 SHARES = (1, 2, 5, 10, 20, 30, 40, 60, 80, 100)
+DEV_SHARE = 0.1
 FIGURE_BASE = "msr-strong"
 _COMMONEST = 20
 
@@ -41,9 +42,10 @@ def compare(
     bases, recipes, seeds = list(dict.fromkeys(bases)), list(dict.fromkeys(recipes)), sorted(set(seeds))
     for recipe in recipes:
         require_backend(RECIPES[recipe])
-    held = dev_flags(domain.train)
-    if not any(held):
-        raise NncorrError(f"{domain.name} needs at least two different training sentences: one is for dev.")
+    if len(domain.train) < 2:
+        raise NncorrError(f"{domain.name} needs at least two training sentences: one is for dev.")
+    random = np.random.default_rng(0)
+    held = (random.permutation(len(domain.train)) < max(1, round(DEV_SHARE * len(domain.train)))).tolist()
     segmenters = general_segmenters(bases, domain, jobs)
     drawn = FIGURE_BASE if FIGURE_BASE in bases else bases[0]
     cells = list(product(recipes, bases, [100])) + list(product(recipes, [drawn], SHARES)) * curve
@@ -59,14 +61,14 @@ def compare(
         (recipe, base, share): [_corrected(plan, domain, segmenters[base], known[base]) for plan in cell]
         for (recipe, base, share), cell in plans.items()
     }
-    means = {cell: np.mean(by_seed, axis=0) for cell, by_seed in runs.items()}
+    means = {cell: over_seeds(by_seed, random) for cell, by_seed in runs.items()}
     table = {BASE: list(alone.values())} | {r: [means[r, base, 100] for base in bases] for r in recipes}
     sources = {base.source.name: base.source for base in segmenters.values() if base.source}
     sizes = {
         data.name: {"train": size_of(data.train), "test": size_of(data.test)}
         for data in (*sources.values(), domain)
     }
-    result = {
+    result: Result = {
         "domain": domain.name,
         "seeds": seeds,
         "versions": versions(),
@@ -88,6 +90,9 @@ def compare(
         "curve": None,
         "published": _published(domain.name, bases),
     }
+    for recipe in recipes:
+        over_bases = np.mean([runs[recipe, base, 100] for base in bases], axis=0)
+        result["correctors"][recipe]["by_seed"] = list(map(measured, over_bases))
     if curve:
         lines = {r: {0: alone[drawn]} | {share: means[r, drawn, share] for share in SHARES} for r in recipes}
         points = {r: [{"share": s, **measured(v)} for s, v in line.items()] for r, line in lines.items()}
@@ -102,11 +107,10 @@ def _plan(
     recipe: str, domain: Dataset, held: list[bool], base: GeneralSegmenter, share: int, seed: int
 ) -> CorrectorTraining:
     """A smaller share is a part of each larger one. The dev set is the same for all."""
+    examples = list(map(Example, domain.train, base.train))
     rest = np.random.default_rng(seed).permutation(np.flatnonzero(np.logical_not(held)))
-    train = [domain.train[number] for number in np.sort(rest[: max(1, round(len(rest) * share / 100))])]
-    return CorrectorTraining.plan(
-        RECIPES[recipe], train, list(compress(domain.train, held)), base.train, seed
-    )
+    train = [examples[number] for number in np.sort(rest[: max(1, round(len(rest) * share / 100))])]
+    return CorrectorTraining.plan(RECIPES[recipe], train, list(compress(examples, held)), seed)
 
 
 def _corrected(plan: CorrectorTraining, domain: Dataset, base: GeneralSegmenter, known: set[str]) -> Draws:

@@ -29,9 +29,10 @@ def write_comparison(result: Result, folder: Path) -> str:
             for measure in MEASURES
         ),
         "OOV is counted against the source's and the domain's training words. Scores are means over seeds.",
+        *_by_seed(result),
         "## Claims",
         _claims(result),
-        "A margin is positive if the claim is right. Its interval is from resampling the test sentences.",
+        "A margin is positive if the claim is right. Its interval resamples the test sentences and seeds.",
     ]
     if words := result["oov_words"]["words"]:
         figure = draw_oov_words(words, result["domain"], result["oov_words"]["base"], folder / "figure4")
@@ -96,6 +97,17 @@ def _by_base(corner: str, columns: dict[str, tuple[Result, Result, str]]) -> str
 
 def _cell(ours: Result, theirs: Result, row: str, measure: str, form: str = ".1f") -> str:
     return beside(ours.get(row, {}).get(measure), theirs.get(row, {}).get(measure), form)
+
+
+def _by_seed(result: Result) -> list[str]:
+    by_seed = {
+        label(r): column["by_seed"] for r, column in result["correctors"].items() if "by_seed" in column
+    }
+    rows = [
+        [f"Seed {seed}", *(beside(means[number]["f1"], form=".2f") for means in by_seed.values())]
+        for number, seed in enumerate(result["seeds"])
+    ]
+    return [table(["Mean F1 over the bases", *by_seed], rows)] if len(rows) > 1 else []
 
 
 def _claims(result: Result) -> str:

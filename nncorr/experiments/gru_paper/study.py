@@ -15,12 +15,13 @@ from nncorr.experiments.common.provenance import is_partial, size_notes, size_of
 from nncorr.experiments.common.segmenters import BASELINE, CrfTraining
 from nncorr.experiments.common.workers import train_missing
 from nncorr.experiments.corrector_paper.setting import read_gold, texts_of
-from nncorr.experiments.gru_paper.recurrent import accuracy, best_epoch, train_recurrent
+from nncorr.experiments.gru_paper.recurrent import accuracy, dev_scores, train_recurrent
 from nncorr.experiments.gru_paper.timing import Times, time_cells
 from nncorr.runtime.segmenter import load
 from nncorr.text.segmentation import Segmentation
 from nncorr.training.data.examples import Example
 from nncorr.training.job import Job
+from nncorr.training.neural.loop import best_epoch
 from nncorr.training.recipes import GRU
 
 Result = dict[str, Any]
@@ -116,7 +117,7 @@ def _scores(model: str, corpus: Splits, job: Job, epochs: int) -> Result:
         train_missing([plan], f"The CRF for {corpus.name}")
         return accuracy(score(corpus.test, load(plan.path).segmentations(texts_of(corpus.test))))
     history = train_recurrent(replace(GRU, cell=model, epochs=epochs), job, corpus.test)
-    return best_epoch(history) | {"dev_f1_by_epoch": [epoch["dev_f1"] for epoch in history]}
+    return history[best_epoch(dev_scores(history)) - 1] | {"dev_f1_by_epoch": dev_scores(history)}
 
 
 def _speeds(times: dict[str, Times], published: dict[str, float]) -> Result:

@@ -23,7 +23,7 @@ def time_cells(recipe: Recipe, job: Job, lines: int) -> Times:
     chosen = np.random.default_rng(job.seed).permutation(len(job.train))[:lines]
     job = replace(job, train=[job.train[number] for number in chosen])
     path = entry(
-        "times", replace(recipe, epochs=0), digest_of(example.gold for example in job.train), job.idioms
+        "times", replace(recipe, epochs=1), digest_of(example.gold for example in job.train), job.idioms
     )
     if not path.exists():
         runs = {cell: _tasks(PublishedRun(replace(recipe, cell=cell), job)) for cell in CELLS}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nncorr.kernels.word_table import word_table
-from nncorr.layers.backend import tf
+from nncorr.layers.backend import tf, tf_variables
 from nncorr.layers.tagger import Tagger
 from nncorr.runtime.model import Floats, Network
 from nncorr.serving.graph.runs import map_spans, runs, stretches
@@ -18,9 +18,9 @@ class Scorer(tf.Module):
 
     def __init__(self, network: Network, transitions: Floats) -> None:
         super().__init__()
-        tagger = Tagger(network, transitions)
+        tagger = Tagger.of(network, transitions)
         # Saving follows attributes. It must find the weights but not the layers, some of which are Addons'.
-        self._weights, self._tag = tagger.weights, tagger.call
+        self._weights, self._tag = tf_variables(tagger.weights), tagger.emissions
         self._network = network
         self._words = None
         if network.lists:

@@ -1,28 +1,36 @@
-"""Character embeddings from unlabelled text, by gensim's CBOW."""
+"""Character embeddings from unlabelled text, by gensim's CBOW, or by ours where gensim isn't installed."""
 
+import importlib.util
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-from gensim.models import Word2Vec
 
 from nncorr.runtime.model import Floats, Network
 from nncorr.text.char_classes import CLASSES
 from nncorr.text.characters import normalise
 from nncorr.text.pieces import pieces
+from nncorr.training.neural.plain_cbow import plain_cbow
 
 _LONGEST_SENTENCE = 10_000  # gensim ignores the rest of a longer one
 _CHARACTERS_TO_SEE = 3_000_000
 _MAX_EPOCHS = 30
+_WINDOW = 2
 
 
 def cbow(texts: Iterable[str], size: int, seed: int) -> dict[str, Floats]:
     """A vector for each character. One worker keeps it reproducible."""
     runs = [run[a:b] for text in texts for run in text.split() for a, b in pieces(run, _LONGEST_SENTENCE)]
     epochs = min(_MAX_EPOCHS, 1 + _CHARACTERS_TO_SEE // sum(map(len, runs)))
+    if not importlib.util.find_spec("gensim"):
+        return plain_cbow(runs, size, _WINDOW, epochs, seed)
+    from gensim.models import Word2Vec
+
     # gensim reads a string as its characters, but warns if the first sentence is one.
     sentences = [list(runs[0]), *runs[1:]]
-    model = Word2Vec(sentences, vector_size=size, window=2, min_count=1, epochs=epochs, workers=1, seed=seed)
+    model = Word2Vec(
+        sentences, vector_size=size, window=_WINDOW, min_count=1, epochs=epochs, workers=1, seed=seed
+    )
     return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
 
 

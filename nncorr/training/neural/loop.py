@@ -1,18 +1,18 @@
 """The training loop of every neural recipe."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from nncorr.kernels.network import LABELS
-from nncorr.layers.backend import tf
-from nncorr.layers.losses import likelihood_loss, margin_loss
-from nncorr.layers.tagger import Tagger, row_lengths
+from nncorr.layers.backend import tf, tf_variables
+from nncorr.layers.tagger import Tagger
 from nncorr.progress import progress
 from nncorr.runtime.model import Floats, Network
 from nncorr.text.word_list import LENGTHS
 from nncorr.training.data.batches import Batch, Rows
+from nncorr.training.neural.adam import Adam
 from nncorr.training.recipes import Recipe
 
 logger = logging.getLogger(__name__)
@@ -26,30 +26,33 @@ class Trainer:
 
     def __init__(self, recipe: Recipe, network: Network, transitions: Floats, seed: int) -> None:
         self.recipe = recipe
-        self.tagger = Tagger(
-            network, transitions, recipe.dropout, recipe.output_dropout, seed, recipe.cell == "lstm"
-        )
+        settings = {
+            "dropout": recipe.dropout,
+            "output_dropout": recipe.output_dropout,
+            "margin": recipe.margin,
+        }
+        # The papers' recipes run Keras's own cells. A GRU of any other recipe is fused.
+        cell = {} if recipe.adapts else {"cell": "lstm" if recipe.cell == "lstm" else network.cell}
+        self.tagger = Tagger.of(network, transitions, seed=seed, **settings, **cell)
         self._rng = np.random.default_rng(seed)
-        self._weights = self.tagger.trainable_weights
+        self._weights = tf_variables(self.tagger.trainable_weights)
         self._averages = [tf.Variable(weight) for weight in self._weights]
-        self._rate = tf.Variable(recipe.learning_rate)
-        self._optimiser = tf.keras.optimizers.legacy.Adam(self._rate)  # one fused op for each weight
+        self._optimiser = Adam(self._weights)
         matrix = tf.TensorSpec([None, None], tf.int32)
         words = tf.TensorSpec([None, None, LENGTHS, len(network.lists)], tf.int32)
         batch = {"ids": matrix, "tags": matrix, "words": words, "labels": matrix}
         number = tf.TensorSpec([], tf.float32)
         self._step = _compiled(self._update, batch, number, number)
-        self._predict = _compiled(lambda inputs: self.tagger(inputs), batch)
+        self._predict = _compiled(self.tagger.emissions, batch)
 
     def restart(self, network: Network, transitions: Floats) -> None:
         """Go back to these weights, and forget Adam's moments."""
         self.tagger.assign(network, transitions)
-        for variable in self._optimiser.variables():
-            variable.assign(tf.zeros_like(variable))
+        self._optimiser.reset()
 
     def checkpoint(self) -> tf.train.Checkpoint:
         """The weights and the optimiser's state, to be written and read back."""
-        return tf.train.Checkpoint(weights=list(self._weights), optimiser=self._optimiser)
+        return tf.train.Checkpoint(optimiser=self._optimiser)
 
     def epoch(self, rows: Rows, earlier: int = 0) -> float:
         """One pass, after so many earlier ones. Returns the mean loss of a row."""
@@ -63,22 +66,31 @@ class Trainer:
         ]
         return float(np.mean(losses))
 
+    def while_improving(self, rows: Rows, dev: Rows, earlier: Sequence[float] = ()) -> Iterator[list[float]]:
+        """Train until dev F1 stops rising. After each epoch, give every epoch's dev F1 so far.
+
+        `earlier` are those of a run that this one continues.
+        """
+        history = list(earlier)
+        while not has_finished(self.recipe, history):
+            loss = self.epoch(rows, len(history))
+            history.append(self.f1(dev))
+            logger.debug("Epoch %d: loss %.3f, dev F1 %.2f", len(history), loss, history[-1])
+            yield history
+
     def until_best(self, rows: Rows, dev: Rows, on_epoch: Callable[[float], object] | None = None) -> None:
         """Train until dev F1 stops rising, and keep the best weights."""
-        best, best_epoch, kept = -1.0, 0, []
         with progress(None, "Training", unit="epoch") as bar:
-            for epoch in range(1, self.recipe.epochs + 1):
-                loss, f1 = self.epoch(rows, epoch - 1), self.f1(dev)
+            for history in self.while_improving(rows, dev):
                 bar.update()
-                bar.set_postfix_str(f"dev F1 {f1:.2f}", refresh=False)
-                logger.debug("Epoch %d: loss %.3f, dev F1 %.2f", epoch, loss, f1)
+                bar.set_postfix_str(f"dev F1 {history[-1]:.2f}", refresh=False)
                 if on_epoch:
-                    on_epoch(f1)
-                if f1 > best:
-                    best, best_epoch, kept = f1, epoch, [weight.numpy() for weight in self._weights]
-                if epoch - best_epoch >= self.recipe.patience:
-                    break
-        logger.info("Trained for %d epochs, and kept the weights of epoch %d.", epoch, best_epoch)
+                    on_epoch(history[-1])
+                if best_epoch(history) == len(history):
+                    kept = [weight.numpy() for weight in self._weights]
+        logger.info(
+            "Trained for %d epochs, and kept the weights of epoch %d.", len(history), best_epoch(history)
+        )
         for weight, value in zip(self._weights, kept, strict=True):
             weight.assign(value)
 
@@ -105,26 +117,38 @@ class Trainer:
     def f1(self, rows: Rows) -> float:
         """Word F1 on the rows' sample."""
         return rows.sample.judge(
-            self.recipe.scheme, self.scores(rows), self.tagger.crf.chain_kernel.numpy()
+            self.recipe.scheme, self.scores(rows), self.tagger.crf.transitions.numpy()
         ).f1
 
     def _update(self, batch: Batch, learning_rate: tf.Tensor, share: tf.Tensor) -> tf.Tensor:
         recipe = self.recipe
         with tf.GradientTape() as tape:
-            scores = self.tagger(batch, training=True)
-            path = scores, batch["labels"], row_lengths(batch["ids"]), self.tagger.crf.chain_kernel
-            loss = tf.reduce_mean(
-                margin_loss(*path, recipe.margin) if recipe.margin else likelihood_loss(*path)
-            )
+            loss = self.tagger.row_loss(self.tagger(batch, training=True), batch["labels"])
         gradients = [tf.convert_to_tensor(gradient) for gradient in tape.gradient(loss, self._weights)]
         if recipe.l2:  # the gradient of l2 / 2 times the squared norm
             gradients = [g + recipe.l2 * w for g, w in zip(gradients, self._weights, strict=True)]
-        self._rate.assign(learning_rate)
-        self._optimiser.apply_gradients(zip(gradients, self._weights, strict=True))
+        self._optimiser.apply(gradients, learning_rate)
         for weight, average in zip(self._weights, self._averages, strict=True):
             average.assign_add(share * (weight - average))
         return loss
 
 
+def best_epoch(history: Sequence[float]) -> int:
+    """The first epoch with the best dev F1, counted from 1; or 0 before there is any."""
+    return int(np.argmax(history)) + 1 if history else 0
+
+
+def has_finished(recipe: Recipe, history: Sequence[float]) -> bool:
+    """Whether training stops after epochs with these dev F1s."""
+    return len(history) >= recipe.epochs or len(history) - best_epoch(history) >= recipe.patience
+
+
 def _compiled(function: Callable[..., tf.Tensor], *signature: object) -> Callable[..., tf.Tensor]:
-    return tf.function(function, input_signature=signature, autograph=False)
+    """The ops of a small RNN take less time to run than to schedule, so they run in order on one thread."""
+    graph = tf.function(function, input_signature=signature, autograph=False)
+
+    def run(*arguments: object) -> tf.Tensor:
+        with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):
+            return graph(*arguments)
+
+    return run

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nncorr.kernels.network import STRETCH
+from nncorr.errors import NncorrError
 from nncorr.runtime.encode import Encoder
 from nncorr.runtime.model import Model, Network
 from nncorr.text.characters import code_points, normalise
@@ -16,6 +16,9 @@ from nncorr.training.job import Job
 from nncorr.training.neural.init import random_network, with_characters
 from nncorr.training.neural.loop import Trainer
 from nncorr.training.recipes import Recipe
+
+LONGEST_JUDGED = 2048
+"""A longer line is scored in pieces, to bound the memory of a batch. It is still decoded whole."""
 
 
 class PublishedRun:
@@ -49,16 +52,28 @@ class PublishedRun:
         self.trainer = Trainer(recipe, network, transitions, job.seed)
 
     def rows_of(self, examples: list[Example]) -> Rows:
-        """Sentences to be judged by `trainer.f1`."""
-        return Rows(Sample(examples, self._reader), self._network, self.recipe.scheme, STRETCH)
+        """Sentences to be judged. Unlike training rows, they are never cut where the gold words say."""
+        rows = Rows(Sample(examples, self._reader), self._network, self.recipe.scheme, LONGEST_JUDGED)
+        spans = [
+            (first, min(first + LONGEST_JUDGED, end))
+            for start, end in rows.sample.runs().tolist()
+            for first in range(start, end, LONGEST_JUDGED)
+        ]
+        rows.spans = np.array(spans, np.int64).reshape(-1, 2)
+        return rows
 
     def answers(self, rows: Rows) -> list[Segmentation]:
         """The rows' sample as Keras segments it with the current weights, which serves the LSTM too."""
-        transitions = self.trainer.tagger.crf.chain_kernel.numpy()
+        transitions = self.trainer.tagger.crf.transitions.numpy()
         return rows.sample.decode(self.recipe.scheme, self.trainer.scores(rows), transitions)
 
     def train(self, on_epoch: Callable[[float], object] | None = None) -> None:
         """Learn from the silver sentences, if there are any, and then from the gold ones."""
+        if self.recipe.cell == "lstm":
+            raise NncorrError(
+                "A model file can't hold an LSTM, so fit can't train one. Use the cell gru or dense. "
+                "scripts/gru_vs_lstm.py compares the LSTM with the GRU."
+            )
         dev = self.rows_of(self.job.dev or self.job.train)
         for rows in filter(len, [self._silver, self.rows]):
             self.trainer.until_best(rows, dev, on_epoch)
