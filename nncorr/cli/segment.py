@@ -35,6 +35,7 @@ from nncorr.files.lines import read_batches
     help="What JSONL offsets count. By default, code points.",
 )
 @click.option("--confidence", is_flag=True, help="Add each word's probability to JSONL.")
+@click.option("--search", is_flag=True, help="Give the overlapping tokens for a search index.")
 @options.dictionaries
 @click.option("--presegmented", is_flag=True, help="The input is another tool's words, separated by spaces.")
 @click.option(
@@ -48,6 +49,7 @@ def command(
     form: str,
     offsets: str | None,
     confidence: bool,
+    search: bool,
     dictionaries: tuple[str, ...],
     presegmented: bool,
     jobs: int,
@@ -57,6 +59,8 @@ def command(
     files = files or ("-",)
     if form != "jsonl" and (offsets or confidence):
         raise click.UsageError("--offsets and --confidence need --format jsonl.")
+    if search and (confidence or presegmented):
+        raise click.UsageError("--search can't go with --confidence or --presegmented. Leave one out.")
     if "-" in files and "-" in dictionaries:
         raise click.UsageError("Standard input can't be both the text and a dictionary. Name a file for one.")
     if output == "-" and sys.stdout is None:
@@ -64,13 +68,17 @@ def command(
     check_output(output, [*files, *dictionaries, model])
 
     with _starting():
+        from nncorr.runtime.output.index_lines import IndexFormatter
         from nncorr.runtime.output.streaming import LineFormatter, write_batches
 
         segmenter = nncorr.load(model)
         for dictionary in dictionaries:
             segmenter.load_userdict(dictionary, encoding)
-        formatter = LineFormatter(
-            segmenter, form == "jsonl", presegmented, offsets or "codepoint", confidence
+        jsonl, unit = form == "jsonl", offsets or "codepoint"
+        formatter = (
+            IndexFormatter(segmenter, jsonl, unit)
+            if search
+            else LineFormatter(segmenter, jsonl, presegmented, unit, confidence)
         )
         formatter([""])  # opens the base and loads the kernels, or fails, before any input is awaited
 

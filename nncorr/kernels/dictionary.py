@@ -9,7 +9,7 @@ from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import priority_of, verdict_of
 from nncorr.kernels.word_table import Matches, WordTable, by_start, find_words
 from nncorr.text.characters import Codes
-from nncorr.text.rules import EXCEPTION, FORBID, FORCE, USER
+from nncorr.text.rules import FORBID, FORCE, NOT_CODE, USER
 from nncorr.text.segmentation import Gaps
 
 LONGEST_ENTRY = 128
@@ -25,8 +25,8 @@ CORRECTION = 2**27
 """Added to any kind: the entry is the model's own, and not the user's."""
 AMOUNT = CORRECTION - 1
 HINT_UNIT = 1 / 256
-CORRECTION_PRIORITY = EXCEPTION
-"""A correction overrules the rules for punctuation, but neither an address nor the user."""
+CORRECTION_PRIORITY = NOT_CODE
+"""A correction overrules the rules for punctuation, codes and dates, but neither an address nor the user."""
 
 
 class Dictionary(NamedTuple):

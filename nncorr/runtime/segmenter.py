@@ -15,20 +15,25 @@ from nncorr.corpus.word_lists import Entry, parse_entry, read_dictionary
 from nncorr.errors import NncorrError
 from nncorr.files.lines import MAX_LINE
 from nncorr.kernels.cpython import lengths_of
+from nncorr.kernels.search import Spans
 from nncorr.runtime.batches import map_chunks
 from nncorr.runtime.entries import Entries
 from nncorr.runtime.model import Floats, Model
 from nncorr.runtime.model_file import GENERAL_MODEL, model_bytes, parse_model, read_model, write_model
 from nncorr.runtime.open_base import NoBase, as_corrector, open_base
 from nncorr.runtime.output import text as output
+from nncorr.runtime.output.spans import token_spans, triples_by_text
 from nncorr.runtime.output.tokens import tokens, tokens_by_text
 from nncorr.runtime.pipeline import Engine
 from nncorr.runtime.removed_words import with_cuts
-from nncorr.runtime.search import search_words
+from nncorr.runtime.search import Indexer, in_jiebas_order
 from nncorr.runtime.user_dictionary import EntryCounts, count_entries, keyed
 from nncorr.text.segmentation import NO_LENGTHS, SPLIT, Gaps, Lengths, Segmentation, join_lines, split_lines
 
 logger = logging.getLogger(__name__)
+
+Token = tuple[str, int, int]
+_MODES = ("default", "search")
 
 
 def load(path: str | os.PathLike[str] | None = None, base: Tokenizer | None = None) -> "Segmenter":
@@ -57,6 +62,7 @@ class Segmenter:
         self._edition = object()
         self._built = self._edition, Engine(as_corrector(model) if base else model)
         self._corrector: tuple[Engine, Engine] | None = None
+        self._indexer: Indexer | None = None
 
     def cut(self, text: str) -> list[str]:
         """The words and each whitespace character, so that `"".join(seg.cut(text)) == text`."""
@@ -79,19 +85,39 @@ class Segmenter:
 
         return list(chain.from_iterable(map_chunks(cut, listed, threads)))
 
-    def tokenize(self, text: str, unit: str = "codepoint") -> list[tuple[str, int, int]]:
-        """Each token of `cut` with its start and end, counted in `codepoint`, `utf-16` or `utf-8` units."""
+    def tokenize(self, text: str, unit: str = "codepoint", mode: str = "default") -> list[Token]:
+        """Each token of `cut` with its start and end, counted in `codepoint`, `utf-16` or `utf-8` units.
+
+        With `mode="search"`, the tokens for a search index: by start, and then the longest first.
+        """
         _check_text(text)
+        if unit in _MODES:  # jieba's second argument is the mode
+            unit, mode = "codepoint", unit
+        if mode != "default":
+            return triples_by_text([text], self._spans([text], mode), unit)[0]
         spans = self.engine.tokens(text, self.base, True)
         if unit == "codepoint":
             return spans
         offsets = output.unit_offsets(text, unit).tolist()
         return [(token, offsets[start], offsets[stop]) for token, start, stop in spans]
 
+    def tokenize_batch(
+        self, texts: Iterable[str], unit: str = "codepoint", mode: str = "default", threads: int = 1
+    ) -> list[list[Token]]:
+        """`tokenize` for each text, faster."""
+        listed = as_words(texts, "texts")
+
+        def tokenize(chunk: slice) -> list[list[Token]]:
+            return triples_by_text(listed[chunk], self._spans(listed[chunk], mode), unit)
+
+        tokenize(slice(0))  # checks the arguments, and makes the tables once, before the threads start
+        return list(chain.from_iterable(map_chunks(tokenize, listed, threads)))
+
     def cut_for_search(self, text: str) -> list[str]:
-        """As in jieba: each long word comes after the known words of two or three characters inside it."""
+        """The tokens for a search index in jieba's order, where a word comes after the shorter ones in it."""
         _check_text(text)
-        return search_words(self.engine, text, self.engine.gaps(text, self.base.lengths((text,))))
+        spans = in_jiebas_order(self.index_spans([text]))
+        return [text[start : start + length] for start, length, _ in spans.tolist()]
 
     lcut_for_search = cut_for_search
 
@@ -232,6 +258,17 @@ class Segmenter:
                 (sentence, probabilities, words[token[start] :][: np.count_nonzero(sentence.gaps) - 1])
             )
         return found
+
+    def index_spans(self, texts: Sequence[str]) -> Spans:
+        """The spans for a search index of the texts joined by line feeds."""
+        if self._indexer is None:
+            self._indexer = Indexer(self.model)
+        return self._indexer.spans(self.engine, self.base, "\n".join(texts), self._lengths(texts, None))
+
+    def _spans(self, texts: Sequence[str], mode: str) -> Spans:
+        if mode not in _MODES:
+            raise NncorrError(f"mode must be {' or '.join(_MODES)}, not {mode!r}.")
+        return self.index_spans(texts) if mode == "search" else token_spans(self.joined_gaps(texts))
 
     def _lengths(self, texts: Sequence[str], bases: Sequence[Segmentation] | None) -> Lengths:
         _check_length(lengths_of(texts).max(initial=0))

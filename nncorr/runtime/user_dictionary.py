@@ -20,11 +20,12 @@ from nncorr.kernels.dictionary import (
     REMOVED,
     Dictionary,
 )
+from nncorr.kernels.rules import rule_constraints
 from nncorr.kernels.word_table import word_table
 from nncorr.runtime.entries import ENTRY_END, IS_FORCED, NO_FREQUENCY, PART_END
 from nncorr.runtime.model import Model
 from nncorr.text.characters import SPACE, Codes, code_points, from_code_points, normal_table, symbol_table
-from nncorr.text.rules import FORBID, FORCE, GRAPHEME, USER, constraint
+from nncorr.text.rules import CODE_END, DOT, FORBID, FORCE, GRAPHEME, USER, constraint
 from nncorr.text.segmentation import Gaps
 from nncorr.text.word_list import WordList
 
@@ -86,7 +87,8 @@ def listed_entries(model: Model) -> tuple[WordList, Gaps]:
     codes = fold(written[written != ord(PART_END)])
     lengths = np.diff(np.flatnonzero(codes == ord(ENTRY_END)), prepend=-1) - 1
 
-    values = _bonuses(frequencies, lengths, model) + PLAIN * (frequencies == NO_FREQUENCY)
+    is_plain = (frequencies == NO_FREQUENCY) | _hold_an_end_of_a_code(codes, model.rules)
+    values = _bonuses(frequencies, lengths, model) + PLAIN * is_plain
     values = np.where(frequencies == IS_FORCED, FORCED + is_correction, values)
     values = np.where(frequencies == 0, REMOVED + lengths // 2, values)
     rows = {row.tobytes(): number for number, row in enumerate(_WHOLE_WORDS)}
@@ -134,6 +136,14 @@ def _bonuses(frequencies: NDArray[np.int64], lengths: NDArray[np.int64], model: 
     sizes = np.maximum(lengths - 1.25, 0.25)  # short words often occur by accident, so they get less
     bonuses = (model.temperature * strengths * sizes + model.trust * (lengths - 1)) / HINT_UNIT
     return bonuses.clip(1, AMOUNT).astype(np.int64)
+
+
+def _hold_an_end_of_a_code(codes: Codes, rules: tuple[str, ...]) -> NDArray[np.bool_]:
+    """Which entries are like `COVID-19疫苗`. The rules cut them, so as mere hints they would never apply."""
+    ends = np.flatnonzero(codes == ord(ENTRY_END))
+    constraints = rule_constraints(from_code_points(codes), rules)
+    cuts = np.flatnonzero(np.isin(constraints, [constraint(CODE_END, FORCE), constraint(DOT, FORCE)]))
+    return np.bincount(ends.searchsorted(cuts), minlength=len(ends)) > 0
 
 
 def _row(parts: Sequence[str], priority: int) -> Gaps:

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import signal
@@ -50,13 +51,43 @@ def test_files_and_standard_input_give_a_line_for_each_line(folder, example, job
     assert (folder / "out.txt").read_bytes().decode() == expected
 
 
+def test_search_mode_in_both_formats():
+    lines = ["𠮷在清华大学 买iPhone15", "", " ", "North Pine的鞋"]
+    segmenter = nncorr.load()
+    segmenter.add_word("North Pine")
+    segmenter.save("own.nncorr")
+    expected = [
+        [token for token in tokens if token[0].strip()]
+        for tokens in segmenter.tokenize_batch(lines, "utf-16", "search")
+    ]
+    assert expected[-1][:3] == [("North Pine", 0, 10), ("North", 0, 5), ("Pine", 6, 10)]
+    search = functools.partial(run, "-m", "own.nncorr", "--search", input="\n".join(lines))
+    assert search().output.splitlines() == [" ".join(word for word, _, _ in row) for row in expected]
+    rows = map(json.loads, search("--format", "jsonl", "--offsets", "utf-16").output.splitlines())
+    assert [
+        [(w, *span) for w, span in zip(row["words"], row["offsets"], strict=True)] for row in rows
+    ] == expected
+    assert search("--presegmented").exit_code == 2
+
+
+def test_a_word_with_a_space_has_one_pair_of_offsets(folder):
+    (folder / "a.dict").write_text("North Pine")
+    result = run("-m", "tiny.nncorr", "--dict", "a.dict", "--format", "jsonl", input="a north pine")
+    assert json.loads(result.stdout)["offsets"] == [[0, 1], [2, 12]]
+
+
+def test_lines_may_end_with_a_carriage_return_alone(folder):
+    (folder / "in.txt").write_bytes(b"a b\rc\r")
+    assert run("-m", "tiny.nncorr", "in.txt").output == "a b\nc\n"
+
+
 def test_no_input_gives_no_output():
     result = run("-m", "tiny.nncorr", input="")
     assert (result.exit_code, result.output) == (0, "")
 
 
 def test_dictionaries_jsonl_and_an_encoding_together(folder):
-    (folder / "a.dict").write_text("天下雨\n𠮷野", "gb18030")
+    (folder / "a.dict").write_text("|天下雨|\n|𠮷野|", "gb18030")
     (folder / "b.dict").write_text("天|下雨", "gb18030")
     options = "--dict a.dict --dict b.dict --encoding gb18030 --format jsonl --offsets utf-16 --confidence"
     result = run(*options.split(), input="𠮷野 天下雨".encode("gb18030"))
@@ -66,7 +97,7 @@ def test_dictionaries_jsonl_and_an_encoding_together(folder):
         "offsets": [[0, 3], [4, 5], [5, 7]],
         "confidence": [1, 1, 1],
     }
-    assert "2 forced words, 0 hints and 0 forced splits from a.dict" in result.stderr
+    assert "2 forced words from a.dict" in result.stderr
 
 
 def test_jsonl_reads_back_as_a_corpus(example):
@@ -96,7 +127,6 @@ def test_a_model_of_another_tool_takes_only_presegmented_lines():
         ("in.txt --confidence", "--format jsonl"),
         ("in.txt --offsets utf-8", "--format jsonl"),
         ("in.txt -j 0", "range"),
-        ("in.txt --presegmented", "has no base"),
         ("out.txt", "same file"),
         ("in.txt --dict out.txt", "same file"),
         ("in.txt -o tiny.nncorr", "same file"),

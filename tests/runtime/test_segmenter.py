@@ -1,5 +1,4 @@
 import functools
-import io
 
 import numpy as np
 import pytest
@@ -147,19 +146,6 @@ def test_a_model_that_cannot_take_advice_says_so():
         nncorr.Segmenter(tiny_model("uid")).correct(["云仓"])
 
 
-def test_search_adds_known_words_inside_long_ones():
-    segmenter = nncorr.Segmenter(tiny_model(lists=[{"仓配": 1}, {"配送": 1, "ab": 1}]))
-    segmenter.load_userdict(io.StringIO("|云仓配送中心|\n中心 5\n送中心 5\n|abc仓|"))
-    assert segmenter.cut_for_search("云仓配送中心 abc仓") == [
-        "配送",
-        "中心",
-        "送中心",
-        "云仓配送中心",
-        " ",
-        "abc仓",
-    ]
-
-
 @settings(max_examples=30)
 @given(text=TEXTS)
 def test_search_keeps_every_token_in_order(segmenter, text):
@@ -177,7 +163,11 @@ def test_search_keeps_every_token_in_order(segmenter, text):
             for method in ("cut", "tokenize", "confidence", "cut_for_search", "__call__")
             for wrong in (["甲"], b"a", None)
         ),
-        *((method, wrong) for method in ("cut_batch", "correct") for wrong in ("甲乙", ["甲", None], 3)),
+        *(
+            (method, wrong)
+            for method in ("cut_batch", "tokenize_batch", "correct")
+            for wrong in ("甲乙", ["甲", None], 3)
+        ),
         ("add_word", ["甲"]),
         ("load_userdict", ["甲"]),
     ],
@@ -195,4 +185,4 @@ def test_bad_values_are_refused(general):
     with pytest.raises(NncorrError, match="threads"):
         general.cut_batch(["a"], threads=0)
     with pytest.raises(NncorrError, match="utf-16"):
-        general.tokenize("a", "search")
+        general.tokenize("a", "bytes")

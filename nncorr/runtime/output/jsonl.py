@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from nncorr.kernels.compiler import jit
 from nncorr.runtime.model import Floats
+from nncorr.runtime.output.spans import Numbers, token_spans, without_whitespace
 from nncorr.runtime.output.text import unit_offsets
 from nncorr.text.characters import Codes, code_points, is_space
 from nncorr.text.segmentation import Gaps
 
 Bytes = NDArray[np.uint8]
-Numbers = NDArray[np.int64]
 
 _TEXT, _WORDS, _OFFSETS, _CONFIDENCE, _END, _HEX = (
     np.frombuffer(text, np.uint8)
@@ -28,7 +28,7 @@ _TEXT, _WORDS, _OFFSETS, _CONFIDENCE, _END, _HEX = (
 _LINE_FEED, _QUOTE, _BACKSLASH, _COMMA, _OPEN, _CLOSE, _POINT, _ZERO, _U = b'\n"\\,[].0u'
 _SCALE = 10_000
 # The most bytes that each can take. Pages of the buffer that aren't written to cost no memory.
-_LINE_ROOM, _CHARACTER_ROOM, _WORD_ROOM = 64, 12, 32
+_LINE_ROOM, _CHARACTER_ROOM, _WORD_ROOM = 64, 6, 32
 
 
 def json_lines(
@@ -38,36 +38,25 @@ def json_lines(
 
     `confidences` has one for each token, whitespace included.
     """
-    codes = code_points(text)
-    solid = ~is_space(codes)
-    starts, stops = word_spans(gaps, solid)
-    line_stops = np.append(np.flatnonzero(codes == _LINE_FEED), len(codes))
-    probabilities = np.empty(0, np.int64)
+    starts, stops = without_whitespace(token_spans(gaps), ~is_space(code_points(text)))
     if confidences is not None:
-        probabilities = np.rint(confidences[np.cumsum(gaps, dtype=np.int32)[starts] - 1] * _SCALE).astype(
-            np.int64
-        )
-    offsets = np.arange(len(gaps)) if unit == "codepoint" else unit_offsets(text, unit)
-    out = np.empty(
-        _LINE_ROOM * len(line_stops) + _CHARACTER_ROOM * len(codes) + _WORD_ROOM * len(starts), np.uint8
-    )
-    return out.data[
-        : _write(out, codes, line_stops, starts, stops, offsets, probabilities, confidences is not None)
-    ]
+        confidences = confidences[np.cumsum(gaps, dtype=np.int32)[starts] - 1]
+    return json_spans(text, starts, stops, unit, confidences)
 
 
-@jit
-def word_spans(gaps: Gaps, solid: NDArray[np.bool_]) -> tuple[Numbers, Numbers]:
-    """Where each word starts and stops. A word is a token without the whitespace at its ends."""
-    starts, stops = np.empty(len(gaps), np.int64), np.empty(len(gaps), np.int64)
-    count, begun = 0, False
-    for t in range(len(solid)):
-        begun &= not gaps[t]
-        if solid[t]:
-            starts[count] = t
-            count += not begun
-            stops[count - 1], begun = t + 1, True
-    return starts[:count], stops[:count]
+def json_spans(
+    text: str, starts: Numbers, stops: Numbers, unit: str, confidences: Floats | None = None
+) -> memoryview:
+    """`json_lines` for words that may overlap. `confidences` has one for each of them."""
+    codes = code_points(text)
+    line_stops = np.append(np.flatnonzero(codes == _LINE_FEED), len(codes))
+    confident = confidences is not None
+    probabilities = np.rint([] if confidences is None else confidences * _SCALE).astype(np.int64)
+    offsets = np.arange(len(codes) + 1) if unit == "codepoint" else unit_offsets(text, unit)
+    characters = len(codes) + stops.sum() - starts.sum()
+    room = _LINE_ROOM * len(line_stops) + _CHARACTER_ROOM * characters + _WORD_ROOM * len(starts)
+    out = np.empty(room, np.uint8)
+    return out.data[: _write(out, codes, line_stops, starts, stops, offsets, probabilities, confident)]
 
 
 @jit
