@@ -2,54 +2,81 @@
 
 import logging
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from nncorr.corpus.formats import FORMATS, Row, all_lines, excerpt
 from nncorr.corpus.formats.columns import read_columns
 from nncorr.corpus.formats.conllu import read_conllu
+from nncorr.corpus.formats.ids import without_ids
 from nncorr.corpus.formats.jsonl import read_jsonl
+from nncorr.corpus.formats.lists import read_lists
+from nncorr.corpus.formats.markup import unwrap_xml
 from nncorr.corpus.formats.partial import read_partial
-from nncorr.corpus.formats.recognition import recognise
-from nncorr.corpus.formats.separated import read_slashes, read_words
+from nncorr.corpus.formats.recognition import recognise, recognise_structured
+from nncorr.corpus.formats.separated import read_separated, read_words
+from nncorr.corpus.formats.sheet import unwrap_sheet
 from nncorr.corpus.formats.tagged import read_tagged
+from nncorr.corpus.misreading import find_misreading, misread_error
+from nncorr.corpus.unsegmented import check_segmented, find_unsegmented
 from nncorr.errors import NncorrError
 from nncorr.files.lines import list_lines, name_of, read_lines
-from nncorr.text.characters import HAN, code_points, is_space, symbol_table
-from nncorr.text.segmentation import JOIN, SPLIT, UNKNOWN, Segmentation
+from nncorr.text.characters import code_points, is_space
+from nncorr.text.segmentation import UNKNOWN, Segmentation
 
 logger = logging.getLogger(__name__)
 
 _READERS: dict[str, Callable[[Sequence[str], str], Iterator[Row]]] = {
     "words": read_words,
-    "slashes": read_slashes,
+    "slashes": partial(read_separated, marks="/"),
+    "bars": partial(read_separated, marks="|｜"),
     "word/pos": partial(read_tagged, separator="/"),
     "word_pos": partial(read_tagged, separator="_"),
+    "word(pos)": partial(read_tagged, separator="("),
+    "lists": read_lists,
     "columns": read_columns,
     "conllu": read_conllu,
     "jsonl": read_jsonl,
     "partial": read_partial,
 }
-# A sentence looks unsegmented if its words average more Han characters, or non-ASCII ones, than these
-# limits, or are longer than usual and run across a comma or full stop.
-_USUAL_WORD = 3
-_HAN_PER_WORD = 7
-_WIDE_PER_WORD = 25
-_CLAUSE_END = re.compile(r"\w[，。；！？]")
+_WRAPPERS = {"xml": unwrap_xml, "sheet": unwrap_sheet}
+"""Formats that hold lines of another format."""
+_MAY_HAVE_IDS = ("words", "slashes", "bars", "word/pos", "word_pos", "word(pos)")
+EXACT_FORMATS = ("jsonl", "partial")
+"""These can't be misread, and people write them on purpose, so their lines are taken as they are."""
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Sentences, none of them blank. `lines[i]` is the line or item, from 1, where `sentences[i]` starts."""
+    """Sentences, none of them blank. `sentences[i]` starts at the line or item `lines[i]` of `files[i]`."""
 
     name: str
     format: str
     sentences: list[Segmentation]
     lines: list[int]
+    files: list[str] = field(default_factory=list)
+    left_out: frozenset[str] = frozenset()
+    """The texts, without whitespace, of the unsegmented lines."""
+
+    def __post_init__(self) -> None:
+        if not self.files:
+            object.__setattr__(self, "files", [self.name] * len(self.sentences))
+
+    def place(self, index: int) -> str:
+        """Where a sentence is, for a message."""
+        return f"{self.files[index]}, line {self.lines[index]}"
+
+    def without(self, texts: Collection[str]) -> "Corpus":
+        """The sentences that have none of these texts, such as a tool's output less gold's `left_out`."""
+        return self._where([_bare(sentence) not in texts for sentence in self.sentences])
+
+    def _where(self, kept: Sequence[bool]) -> "Corpus":
+        sentences, lines = list(compress(self.sentences, kept)), list(compress(self.lines, kept))
+        return replace(self, sentences=sentences, lines=lines, files=list(compress(self.files, kept)))
 
 
 Source = str | os.PathLike | Corpus | Iterable[str | Sequence[str] | Segmentation]
@@ -60,11 +87,12 @@ def read_corpus(
 ) -> Corpus:
     """Read a file in one of `FORMATS`, which is recognised unless given.
 
-    Gold is refused if it is empty or unsegmented. A tool's output (`gold=False`) is taken as it is.
+    Gold is refused if it is empty, unsegmented or seems misread, and loses any unsegmented lines. A tool's
+    output (`gold=False`) is taken as it is.
     """
-    corpus = _from_lines(read_lines(path, encoding), name_of(path), format, gold)
-    count = len(corpus.sentences)
-    logger.info("Read %s as %s: %s sentence%s", corpus.name, corpus.format, f"{count:,}", "s" * (count != 1))
+    corpus, notes = _from_lines(read_lines(path, encoding), name_of(path), format, gold)
+    count, how = len(corpus.sentences), corpus.format + f" ({'; '.join(notes)})" * bool(notes)
+    logger.info("Read %s as %s: %s sentence%s", corpus.name, how, f"{count:,}", "s" * (count != 1))
     return corpus
 
 
@@ -84,18 +112,51 @@ def as_corpus(
     items = list(source)
     lines = [item for item in items if isinstance(item, str)]
     if len(lines) == len(items):
-        return _from_lines(lines, name, format, gold)
-    sentences = ((number, _from_item(item, name, number, gold)) for number, item in enumerate(items, 1))
-    return _collect(sentences, name, "words", gold)
+        return _from_lines(lines, name, format, gold)[0]
+    sentences = [(number, _from_item(item, name, number, gold)) for number, item in enumerate(items, 1)]
+    corpus = _collect(sentences, name, "words", gold)
+    if gold:
+        check_segmented(corpus.sentences, corpus.lines, name)
+    return _without_unsegmented(corpus) if gold else corpus
 
 
-def _from_lines(source: Iterable[str], name: str, format: str | None, gold: bool) -> Corpus:
-    if format is not None and format not in FORMATS:
-        raise NncorrError(f"{format!r} isn't a corpus format. Choose from: {', '.join(FORMATS)}.")
-    lines = all_lines(source)
-    format = format or recognise(lines, name)
-    rows = _READERS[format](lines, name)
-    return _collect(((row.line, _from_row(row, gold)) for row in rows), name, format, gold)
+def join_corpora(corpora: Sequence[Corpus]) -> Corpus:
+    """All their sentences in order, each with its own file and line."""
+    return Corpus(
+        ", ".join(corpus.name for corpus in corpora),
+        ", ".join(dict.fromkeys(corpus.format for corpus in corpora)),
+        [sentence for corpus in corpora for sentence in corpus.sentences],
+        [line for corpus in corpora for line in corpus.lines],
+        [file for corpus in corpora for file in corpus.files],
+        frozenset(text for corpus in corpora for text in corpus.left_out),
+    )
+
+
+def _from_lines(source: Iterable[str], name: str, given: str | None, gold: bool) -> tuple[Corpus, list[str]]:
+    """The corpus, and notes on what was taken off its lines."""
+    if given is not None and given not in FORMATS:
+        raise NncorrError(f"{given!r} isn't a corpus format. Choose from: {', '.join(FORMATS)}.")
+    lines, notes = all_lines(source), []
+    format = given or recognise_structured(lines)
+    for wrapper, unwrap in _WRAPPERS.items():
+        if format in (None, wrapper) and (unwrapped := unwrap(lines, name, format == wrapper)):
+            format, lines, notes = wrapper, unwrapped.lines, [unwrapped.note]
+    inner = format if format in _READERS else recognise(lines, name)
+    notes += [f"as {inner}"] * (format in _WRAPPERS)
+
+    rows = list(_READERS[inner](lines, name))
+    if inner in _MAY_HAVE_IDS and given != "words" and (bare := without_ids(rows)):
+        rows = bare
+        notes.append("without the id on each line")
+    corpus = _collect([(row.line, _from_row(row, gold)) for row in rows], name, format or inner, gold)
+    if not gold:
+        return corpus, notes
+    if not given and inner not in EXACT_FORMATS and (cause := find_misreading(corpus.sentences)):
+        raise misread_error(name, corpus.format, corpus.lines[0], corpus.sentences[0], cause)
+    if inner != "jsonl":
+        check_segmented(corpus.sentences, corpus.lines, name)
+        corpus = _without_unsegmented(corpus)
+    return corpus, notes
 
 
 def _from_item(item: object, name: str, number: int, gold: bool) -> Segmentation:
@@ -119,55 +180,28 @@ def _from_row(row: Row, gold: bool) -> Segmentation:
     return sentence
 
 
-def _collect(sentences: Iterable[tuple[int, Segmentation]], name: str, format: str, gold: bool) -> Corpus:
-    filled = {line: sentence for line, sentence in sentences if sentence.text.strip()}
-    corpus = Corpus(name, format, list(filled.values()), list(filled))
-    if gold:
-        _check_gold(corpus)
-    return corpus
-
-
-def _check_gold(corpus: Corpus) -> None:
-    name, sentences = corpus.name, corpus.sentences
-    if not sentences:
+def _collect(sentences: Sequence[tuple[int, Segmentation]], name: str, format: str, gold: bool) -> Corpus:
+    filled = [(line, sentence) for line, sentence in sentences if sentence.text.strip()]
+    if gold and not filled:
         raise NncorrError(f"{name} is empty. It needs segmented sentences, such as: 今天 天气 很 好")
-    raw = {line: s for line, s in zip(corpus.lines, sentences, strict=True) if _looks_raw(s)}
-    if not any(map(_has_labels, sentences)):
-        reason = f"no line has a boundary between two words (line {corpus.lines[0]} is "
-        reason += f"{excerpt(sentences[0].text)})"
-    elif 2 * sum(len(s.text) for s in raw.values()) > sum(len(s.text) for s in sentences):
-        line = min(raw)
-        reason = (
-            f"most of its text is in runs too long to be words (line {line} is {excerpt(raw[line].text)})"
-        )
-    else:
-        # Some standards make one word of a long name, so length alone isn't worth a warning.
-        if missed := [line for line, s in raw.items() if _holds_a_clause(s)]:
-            logger.warning(
-                "%s, %s: the text looks unsegmented, but counts as gold.", name, list_lines(missed)
-            )
-        return
-    raise NncorrError(
-        f"{name} looks unsegmented: {reason}. Gold needs a sentence on each line, with spaces between the "
-        "words. `nncorr suggest` picks sentences from raw text and segments them for you to correct."
+    return Corpus(name, format, [sentence for _, sentence in filled], [line for line, _ in filled])
+
+
+def _without_unsegmented(corpus: Corpus) -> Corpus:
+    raw = find_unsegmented(corpus.sentences)
+    if not raw or len(raw) == len(corpus.sentences):
+        return corpus
+    logger.warning(
+        "%s, %s: left out, because the text looks unsegmented, as in %s. Put spaces between the words. "
+        "If they are right as they are, give them in the jsonl format.",
+        corpus.name,
+        list_lines([corpus.lines[index] for index in raw]),
+        excerpt(corpus.sentences[raw[0]].text),
     )
+    texts = frozenset(_bare(corpus.sentences[index]) for index in raw)
+    kept = np.isin(np.arange(len(corpus.sentences)), raw, invert=True)
+    return replace(corpus._where(kept.tolist()), left_out=texts)
 
 
-def _has_labels(sentence: Segmentation) -> bool:
-    inner = sentence.gaps[1:-1]
-    return SPLIT in inner or (UNKNOWN in inner and JOIN in inner)
-
-
-def _holds_a_clause(sentence: Segmentation) -> bool:
-    return any(sentence.gaps[found.end() - 1] == JOIN for found in _CLAUSE_END.finditer(sentence.text))
-
-
-def _looks_raw(sentence: Segmentation) -> bool:
-    words = np.count_nonzero(sentence.gaps) - 1
-    if len(sentence.text) <= _USUAL_WORD * words:
-        return False
-    if _holds_a_clause(sentence):
-        return True
-    codes = code_points(sentence.text)
-    han = np.count_nonzero(symbol_table()[codes] == ord(HAN))
-    return bool(han > _HAN_PER_WORD * words or np.count_nonzero(codes > 0x7F) > _WIDE_PER_WORD * words)
+def _bare(sentence: Segmentation) -> str:
+    return "".join(sentence.text.split())

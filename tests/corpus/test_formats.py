@@ -28,6 +28,11 @@ WRITERS = [
     ("words", "\t".join),
     ("slashes", " / ".join),
     ("slashes", "/ ".join),
+    ("bars", " | ".join),
+    ("word(pos)", lambda words: "\u3000".join(f"{word}(Na)" for word in words)),
+    ("lists", repr),
+    ("lists", json.dumps),
+    ("lists", lambda words: repr([(word, "n") for word in words])),
     ("word/pos", lambda words: "  ".join(f"{word}/n" for word in words)),
     ("word_pos", lambda words: " ".join(f"{word}_NN" for word in words)),
     ("columns", lambda words: columns(words, bmes)),
@@ -41,7 +46,7 @@ SENTENCES = [
     ["请", "把", "user_id", "和", "日期", "发", "给", "New", "York", "的", "同事"],
     ["1", "2", "号", "占", "1/2", "，", "用", "/", "或", "_", "或", "|", "或", "-", "分开", "#"],
 ]
-WORD = st.text("今天气好𠀀，aB1/_|-#", min_size=1, max_size=4).filter(lambda w: w == "/" or w[-1] != "/")
+WORD = st.text("今天气好𠀀、aB1/_|-#", min_size=1, max_size=4).filter(lambda w: w == "/" or w[-1] != "/")
 
 
 def read(text, **options):
@@ -63,7 +68,10 @@ def test_each_format_is_recognised_however_it_was_saved(tmp_path, format, write,
 
 
 def test_every_format_has_a_writer_here():
-    assert {format for format, _ in WRITERS} == set(FORMATS)
+    assert {format for format, _ in WRITERS} == set(FORMATS) - {
+        "sheet",
+        "xml",
+    }  # those are in test_layouts.py
 
 
 @given(st.sampled_from(WRITERS), st.lists(st.lists(WORD, max_size=5), max_size=4), st.booleans())
@@ -73,14 +81,22 @@ def test_words_survive_every_format(writer, sentences, gold):
     assert words_of("\n".join(map(write, sentences)), format=format, gold=gold) == sentences
 
 
-@given(st.sampled_from(WRITERS), st.lists(st.lists(st.text("今天好，", min_size=1, max_size=3), min_size=1)))
+@given(st.sampled_from(WRITERS), st.lists(st.lists(st.text("今天好、", min_size=1, max_size=3), min_size=1)))
 def test_chinese_is_recognised_in_every_format(writer, sentences):
     format, write = writer
     corpus = read("\n".join(write(["我们", "去", *words]) for words in sentences) or write(["我们", "去"]))
     assert corpus.format == format
 
 
-PIECES = [*'今天好 \t\n/_|-\\#1BESn[]{}"\r\ufeff\ud800', '{"words":', "\t_\t_\t_\t_"]
+PIECES = [
+    *'今天好 \t\n/_|-\\#1BESn[]{}(),;?"\r\0\ufeff\ud800',
+    "'",
+    "<s>",
+    "</s>",
+    "text",
+    '{"words":',
+    "\t_\t_\t_\t_",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES)), st.sampled_from([None, *FORMATS]), st.booleans())
@@ -90,7 +106,7 @@ def test_any_text_gives_sound_sentences_or_a_message(pieces, format, gold):
     except NncorrError as error:
         assert str(error).startswith("in")
         return
-    assert corpus.lines == sorted(set(corpus.lines))
+    assert corpus.lines == sorted(corpus.lines)
     for sentence in corpus.sentences:
         assert len(sentence.gaps) == len(sentence.text) + 1
         assert sentence.gaps[0] == sentence.gaps[-1] == 1
@@ -129,6 +145,12 @@ def test_conllu_keeps_surface_tokens_and_needs_no_blank_lines():
     assert corpus.lines == [1, 6]
 
 
+def test_jsonl_may_leave_gaps_unlabelled_and_loses_no_line():
+    corpus = read('{"words": ["检修", "电机"], "unknown": [1]}\n{"words": ["今天天气很好，我们去公园。"]}')
+    assert corpus.sentences[0].gaps.tolist() == [1, 2, 1, 0, 1]
+    assert corpus.lines == [1, 2]
+
+
 def test_jsonl_keeps_the_spaces_of_its_text():
     assert read('{"text": "今天\\t好 ", "words": ["今天", "好"]}').sentences[0].text == "今天\t好 "
 
@@ -138,6 +160,8 @@ def test_jsonl_keeps_the_spaces_of_its_text():
     [
         ("今-天|天 气 好", "今天天气好", "101221"),
         ("  今-天 好  ", "今天好", "1021"),
+        ("今-天|天?气 好", "今天天气好", "101221"),
+        ("今?天-好|?", "今天好?", "12011"),
         ("今-天|", "今天", "101"),
         ("今 ||- 好", "今|-好", "12121"),
         ("a|b 今-天", "a b今天", "111201"),
@@ -168,10 +192,12 @@ def test_a_hyphen_between_digits_is_not_a_partial_label():
     [
         ("占/了/1/2/的/地方", "line 1: a slash between"),
         ("今天/t 很/d 好/a\n占/v 1/2", "line 2: words with no /TAG"),
-        ("今天 很 好 ， 我们 去 公园\n今天_NT 很_AD 好_VA", "line 2: tags were read as part"),
         ("我们 去 公园\n今-天|好\n我 爱 你", "line 3: read as partial"),
         ("我们 去 公园\n京-沪 线", "line 2: read as partial"),
-        ("我们 去 公园\n" * 9 + "今天天气很好，我们去公园。", "line 10: the text looks unsegmented"),
+        (
+            "我们 去 公园\n" * 9 + "今天天气很好，我们去公园。",
+            "line 10: left out, because the text looks unsegmented",
+        ),
     ],
 )
 def test_doubtful_lines_get_one_warning(caplog, text, warning):
@@ -184,6 +210,12 @@ def test_doubtful_lines_get_one_warning(caplog, text, warning):
     ("text", "cause"),
     [
         ("今天/名词 天气/名词 很/副词 好/形容词 啊/助词", "as many slashes as spaces"),
+        ("今天 很 好 ， 我们 去 公园\n今天_NT 很_AD 好_VA", "line 2: here the words have tags"),
+        ('今天 好\n今天 好\n{"words": ["今天"]}', "line 3: here the text is JSON"),
+        ("['今天', '好']\n['今天', '好']\n['今天', 好]", "line 3: expected a list of words"),
+        ('{"text": "今天", "label": [[0, 2, "W"]]}', "the keys are .'text', 'label'.. Spans"),
+        ('{"words": ["今天"], "unknown": [2]}', "from 1 to 1"),
+        ("今0\tO\n天1\tO\n" * 3, "a table"),
         ("今/B 天/E 好/S", "places in a word"),
         ("今天\tNT\n" * 5, "a table"),
         ("B\t今\nE\t天\n" * 3, "a table"),

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from nncorr.files.lines import BOM
 
-FORMATS = ("words", "slashes", "word/pos", "word_pos", "columns", "conllu", "jsonl", "partial")
+FORMATS: tuple[str, ...] = ("words", "slashes", "bars", "word/pos", "word_pos", "word(pos)", "lists")
+FORMATS += ("columns", "conllu", "jsonl", "partial", "sheet", "xml")
 
 
 class Row(NamedTuple):
@@ -15,6 +16,13 @@ class Row(NamedTuple):
     words: Sequence[str]
     unknown: Sequence[int] = ()
     """The characters that follow an unlabelled gap, counted without whitespace."""
+
+
+class Unwrapped(NamedTuple):
+    """The segmented text that each line of a sheet or of XML holds, and a note on where it was found."""
+
+    lines: list[str]
+    note: str
 
 
 def all_lines(source: Iterable[str]) -> list[str]:

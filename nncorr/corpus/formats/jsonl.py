@@ -20,12 +20,20 @@ def read_jsonl(lines: Sequence[str], name: str) -> Iterator[Row]:
         except (ValueError, RecursionError) as error:
             raise NncorrError(f"{place}: not JSON ({getattr(error, 'msg', error)}). {_SHAPE}") from None
         words = record.get("words") if isinstance(record, dict) else None
+        if words is None and isinstance(record, dict):
+            raise NncorrError(
+                f'{place}: there is nothing under "words"; the keys are {list(record)!r:.80}. '
+                f"Spans and tags, as labelling tools export them, aren't read. {_SHAPE}"
+            )
         if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
             raise NncorrError(f'{place}: there is no list of strings under "words". {_SHAPE}')
         text = record.get("text", "".join(words))
         if not isinstance(text, str):
             raise NncorrError(f'{place}: "text" isn\'t a string. {_SHAPE}')
-        yield Row(number, _aligned(" ".join(words).split(), text, place))
+        unknown, characters = record.get("unknown", []), len("".join(text.split()))
+        if not isinstance(unknown, list) or not all(type(i) is int and 0 < i < characters for i in unknown):
+            raise NncorrError(f'{place}: "unknown" must list whole numbers from 1 to {characters - 1}.')
+        yield Row(number, _aligned(" ".join(words).split(), text, place), unknown)
 
 
 def _aligned(words: list[str], text: str, place: str) -> list[str]:

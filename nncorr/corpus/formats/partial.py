@@ -1,4 +1,4 @@
-"""KyTea's partial labels: between each two characters, `|` (boundary), `-` (none) or a space (unknown)."""
+"""KyTea's partial labels: between each two characters, `|` (boundary), `-` (none) or a space or `?`."""
 
 import logging
 import re
@@ -10,9 +10,9 @@ from nncorr.files.lines import list_lines
 
 logger = logging.getLogger(__name__)
 
-_MARKS = frozenset("|- ")
+_MARKS = frozenset("|- ?")
 # KyTea's own spelling: a character, perhaps escaped; perhaps tags, at the end of a word; a mark.
-_ESCAPED_UNIT = re.compile(r"(?:\\(.)|([^\\]))(?:/[^|\s]+(?=\||$))?([|\- ]|$)", re.DOTALL)
+_ESCAPED_UNIT = re.compile(r"(?:\\(.)|([^\\]))(?:/[^|\s]+(?=\||$))?([|\- ?]|$)", re.DOTALL)
 # Words such as `1-2` and `a|b` occur in ordinary text. A mark beside a Chinese character hardly does.
 _WIDE = r"[^\x00-\u052f\s]"
 _SURE_BAR = re.compile(rf"{_WIDE}\|\S|\S\|{_WIDE}")
@@ -32,7 +32,7 @@ def read_partial(lines: Sequence[str], name: str) -> Iterator[Row]:
         elif _SURE_BAR.search(line) or (_SURE_HYPHEN.search(line) and _mostly_marked(line)):
             raise NncorrError(
                 f"{name}, line {number}: a mark is missing or doubled near column {_first_fault(line)}. "
-                "Partial labels need exactly one of '|', '-' or a space between each two characters. "
+                "Partial labels need exactly one of '|', '-', '?' or a space between each two characters. "
                 "If the file has no partial labels, use --corpus-format words."
             )
         else:
@@ -56,6 +56,14 @@ def has_partial_labels(lines: Sequence[str]) -> bool:
     return any("|" in line[1::2] or "-" in line[1::2] for line in marked) and all(map(_parse, lines))
 
 
+def has_plain_bars(lines: Sequence[str]) -> bool:
+    """Whether more lines have bars between whole words than have partial labels, even broken ones."""
+    hyphenated = [line for line in lines if _SURE_HYPHEN.search(line) and " | " not in line]
+    labelled = [bool(_parse(line)) or _mostly_marked(line) for line in hyphenated]
+    plain = ["｜" in line or " | " in line or ("|" in line and not _parse(line)) for line in lines]
+    return sum(plain) > sum(labelled)
+
+
 def _has_sure_mark(line: str) -> bool:
     return bool(_SURE_BAR.search(line) or _SURE_HYPHEN.search(line))
 
@@ -66,7 +74,7 @@ def _parse(line: str) -> tuple[str, str] | None:
     if "\\" in line and (parsed := _parse_escaped(line)):
         return parsed
     for candidate in (line, line.lstrip()):
-        if _MARKS.issuperset(candidate[1::2]):
+        if _MARKS.issuperset(candidate[1::2]) and (len(candidate) % 2 or not candidate.endswith("?")):
             return candidate[::2], candidate[1::2]
     return _parse_escaped(line) if "/" in line and "|" in line else None
 
@@ -92,7 +100,7 @@ def _row(number: int, text: str, marks: str) -> Row:
     for character, mark in zip(text, "|" + marks, strict=False):
         if mark == "|" or previous.isspace() or character.isspace():
             words.append([])
-        elif mark == " ":
+        elif mark in " ?":
             unknown.append(count)
         words[-1].append(character)
         count += not character.isspace()
@@ -106,4 +114,4 @@ def _mostly_marked(line: str) -> bool:
 
 
 def _first_fault(line: str) -> int:
-    return next(index + 1 for index in range(1, len(line), 2) if line[index] not in _MARKS)
+    return next((index + 1 for index in range(1, len(line), 2) if line[index] not in _MARKS), len(line))

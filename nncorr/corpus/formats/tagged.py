@@ -1,4 +1,4 @@
-"""A sentence a line, with a part of speech after each word: `今天/t` or `今天_NT`."""
+"""A sentence a line, with a part of speech after each word: `今天/t`, `今天_NT` or `今天(Nd)`."""
 
 import logging
 import re
@@ -11,6 +11,9 @@ from nncorr.files.lines import list_lines
 logger = logging.getLogger(__name__)
 
 _GROUP_END = re.compile(r"(?<=[A-Za-z])\]/?[A-Za-z]+(?!\S)")
+# Sinica's tags may have features, as in `(VC)[+nom]`. The People's Daily gives some words their pinyin.
+_BRACKETED_TAG = re.compile(r"\(([A-Za-z][A-Za-z0-9_,]*)(?:\[[^]]*\])?\)(?:\[[-+][^]]*\])?$")
+_PINYIN = re.compile(r"(?<=[^\x00-\x7f])\{[A-Za-z0-9ü:]+\}$")
 _GROUP_START = re.compile(r"(?<!\S)\[(?!/[A-Za-z])")
 
 
@@ -21,9 +24,9 @@ def read_tagged(lines: Sequence[str], name: str, separator: str) -> Iterator[Row
     for number, line in numbered(lines):
         words = []
         for token in (_ungrouped(line) if separator == "/" and "]" in line else line).split():
-            word, found, tag = token.rpartition(separator)
-            if found and tag and not tag[0].isdigit():
-                words.append(word)
+            word, tag = split_tag(token, separator)
+            if tag and not tag[0].isdigit():
+                words.append(_PINYIN.sub("", word) if word.endswith("}") else word)
                 tags.add(tag)
             else:
                 words.append(token)
@@ -36,8 +39,20 @@ def read_tagged(lines: Sequence[str], name: str, separator: str) -> Iterator[Row
         )
     if untagged:
         logger.warning(
-            "%s, %s: words with no %sTAG were kept as they are.", name, list_lines(list(untagged)), separator
+            "%s, %s: words with no %s were kept as they are.",
+            name,
+            list_lines(list(untagged)),
+            "(TAG)" if separator == "(" else f"{separator}TAG",
         )
+
+
+def split_tag(token: str, separator: str) -> tuple[str, str]:
+    """The word and its tag, which is empty if there is none."""
+    if separator == "(":
+        found = _BRACKETED_TAG.search(token)
+        return (token[: found.start()], found[1]) if found else (token, "")
+    word, mark, tag = token.rpartition(separator)
+    return (word, tag) if mark else (token, "")
 
 
 def _ungrouped(line: str) -> str:
