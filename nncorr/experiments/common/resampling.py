@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.evaluation.bootstrap import RESAMPLES
+from nncorr.evaluation.bootstrap import resampled_totals
 from nncorr.evaluation.scores import Scores
 
 MEASURES = ("f1", "oov_recall")
@@ -21,9 +21,7 @@ def draws(scores: Scores) -> Draws:
     sentence = np.repeat(np.arange(size), scores.gold)
     oov, found = (np.bincount(sentence, flags, size) for flags in (scores.oov, scores.oov & scores.found))
     counts = np.array([2 * scores.correct, found, scores.gold + scores.predicted, oov])
-    random = np.random.default_rng(0)
-    resamples = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
-    totals = np.array([counts.sum(axis=1), *(counts @ weights for weights in resamples)])
+    totals = np.vstack([counts.sum(axis=1), resampled_totals(counts)])
     with np.errstate(invalid="ignore"):
         return 100 * totals[:, :2] / totals[:, 2:]
 
