@@ -17,7 +17,7 @@ MODULES = [
 @pytest.mark.parametrize("name", MODULES)
 def test_the_examples_in_docstrings_are_true(name, tmp_path, monkeypatch):
     # Without TensorFlow, the modules that need it raise NncorrError.
-    if name.startswith("nncorr.training"):
+    if name.startswith(("nncorr.layers", "nncorr.training.neural")):
         pytest.importorskip("tensorflow")
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testmod(importlib.import_module(name))

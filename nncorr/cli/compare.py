@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from nncorr.cli import options
+from nncorr.errors import require
 from nncorr.experiments.common.quoted import BASES
 from nncorr.files.atomic import check_output
 
@@ -74,6 +75,7 @@ def command(
 
     Trained models are cached, so an interrupted run resumes.
     """
+    require("matplotlib", "", "Drawing the figures")
     from nncorr.experiments.corrector_paper.comparison import compare
     from nncorr.experiments.corrector_paper.report import write_comparison
     from nncorr.experiments.corrector_paper.setting import read_dataset

@@ -16,7 +16,7 @@ from nncorr.training.job import Job
 from nncorr.training.neural.adam import Adam
 from nncorr.training.neural.loop import best_epoch, has_finished
 from nncorr.training.neural.paper import PublishedRun
-from nncorr.training.recipes import DEFAULT, GRU, NNC
+from nncorr.training.recipes import DEFAULT, GRU, NNC, RECIPES
 
 
 def test_our_adam_equals_that_of_keras():
@@ -56,3 +56,10 @@ def test_fit_refuses_a_cell_that_no_model_can_hold():
         replace(DEFAULT, cell="lstm")
     with pytest.raises(NncorrError, match="can't hold an LSTM"):
         nncorr.fit([["今天", "下雨"], ["明天", "放晴"]], recipe=replace(NNC, cell="lstm"))
+
+
+def test_the_pretrained_corrector_gains_on_its_base(example):
+    segmenter = nncorr.fit(example / "train.txt", recipe=replace(RECIPES["nnc-pre"], epochs=8))
+    result = nncorr.evaluate(example / "test.txt", segmenter)
+    print(result)
+    assert result.f1 > result.base.f1 + 5

@@ -9,7 +9,7 @@ from nncorr import __version__
 from nncorr.experiments.common import quoted
 from nncorr.text.segmentation import Segmentation
 
-_LIBRARIES = ("tensorflow", "tensorflow-addons", "python-crfsuite", "gensim", "numpy", "rjieba")
+_LIBRARIES = ("tensorflow", "keras", "tensorflow-addons", "python-crfsuite", "gensim", "numpy", "rjieba")
 
 
 def versions() -> dict[str, str]:
