@@ -1,4 +1,4 @@
-"""`pip install ./slim`: the same package as `pip install .`, without what only training and figures need."""
+"""`pip install ./slim`: the same package, without what only neural training and `compare` need."""
 
 import configparser
 import os
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from setuptools import setup
 
-LEFT_OUT = ("gensim", "matplotlib", "tensorflow")
+LEFT_OUT = ("gensim", "joblib", "matplotlib", "pooch", "tensorflow")
 
 os.chdir(Path(__file__).resolve().parents[1])  # setuptools takes everything else from the setup.cfg there
 full = configparser.ConfigParser()

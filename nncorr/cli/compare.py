@@ -75,7 +75,8 @@ def command(
 
     Trained models are cached, so an interrupted run resumes.
     """
-    require("matplotlib", "", "Drawing the figures")
+    for package in ("joblib", "matplotlib", "pooch"):  # the slim install has none of them
+        require(package, "", "compare")
     from nncorr.experiments.corrector_paper.comparison import compare
     from nncorr.experiments.corrector_paper.report import write_comparison
     from nncorr.experiments.corrector_paper.setting import read_dataset

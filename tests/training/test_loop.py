@@ -61,5 +61,4 @@ def test_fit_refuses_a_cell_that_no_model_can_hold():
 def test_the_pretrained_corrector_gains_on_its_base(example):
     segmenter = nncorr.fit(example / "train.txt", recipe=replace(RECIPES["nnc-pre"], epochs=8))
     result = nncorr.evaluate(example / "test.txt", segmenter)
-    print(result)
-    assert result.f1 > result.base.f1 + 5
+    assert result.gain > 10
