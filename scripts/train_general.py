@@ -1,92 +1,90 @@
-"""Train the shipped general model on the two UD sets. Needs the extras `teacher` and `peers`.
+"""Train the shipped general model, and its twin that `--recipe fast` starts from. See the model card.
 
-Usage: NNCORR_DATA=FOLDER python scripts/train_general.py [-o MODEL]
+Usage: NNCORR_DATA=FOLDER python scripts/train_general.py [-o FOLDER]
+
+It needs the extras `teacher` and `peers`. The teacher's labels are kept in scripts/general, so this takes a
+few minutes. If they are deleted, or the raw text changes, the teacher runs first: about an hour on one
+core. After an interruption, the same command goes on.
 """
 
 import logging
-import os
+import random
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 
 import click
 import numpy as np
-import transformers
+from general import choosing, sources, standard, student, teaching
+from numpy.typing import NDArray
 
-import nncorr
-from nncorr.corpus.reading import read_corpus
+from nncorr.corpus.overlap import LONG_CLAUSE, Overlap
+from nncorr.files.atomic import atomic_write
 from nncorr.runtime.model import Model, Network
-from nncorr.runtime.model_file import GENERAL_MODEL
-from nncorr.text import char_classes
-from nncorr.text.characters import normalise
-from nncorr.text.word_list import WordList, listable
-from nncorr.training.lexicon.attributes import GENERAL, general_value
-from nncorr.training.neural.init import random_network
-from nncorr.training.recipes import DEFAULT, Recipe
+from nncorr.runtime.model_file import GENERAL_MODEL, write_model
+from nncorr.text.segmentation import Segmentation
+from nncorr.text.word_list import WordList
+from nncorr.training.options import FAST_START
+from nncorr.training.recipes import DEFAULT, FAST
 
-SETS = ("ud_gsdsimp", "ud_gsd")
-ENCODER = "google-bert/bert-base-chinese"
-EMBEDDING_SCALE = 0.7
-"""Large beside Adam's steps, so that training moves the pretrained vectors little."""
-RECIPE = replace(DEFAULT, word_dropout=0.1, base_dropout=0.3)
-LICENCE = "CC BY-SA 4.0, as it is or descends from nncorr's general model"
+LABELS = Path(__file__).parent / "general" / "teacher_labels.npz"
+"""Where each labelled text is in the raw sentences, and the teacher's log-odds. It holds no text."""
+NOTES = {"general": True, "licence": "CC BY-SA 4.0, as it is or descends from nncorr's general model"}
+TEMPERATURE = 1.3
+"""Chosen on the dev sets. The model is surer of the teacher's labels than it may be of people's."""
 
 
-def starting_model(recipe: Recipe) -> Model:
-    """Random weights, with jieba's dictionary and the encoder's character embeddings."""
-    network, transitions = random_network(recipe, np.random.default_rng(0))
-    lists = list(network.lists)
-    lists[GENERAL] = jieba_dictionary()
-    network = with_encoder_characters(replace(network, lists=tuple(lists)))
-    return Model(recipe.name, recipe.scheme, network, transitions, notes={"licence": LICENCE})
+def run_teacher(raw: list[str], work: Path) -> None:
+    """Label novel sentences, train a first student on them, and label the clauses that it finds hard."""
+    work.mkdir(parents=True, exist_ok=True)
+    spans = choosing.novel_sentences(raw)
+    steps = teaching.label(texts_at(raw, spans), work)
+    first = student.Lessons(sentences_of(texts_at(raw, spans), steps)).teach(DEFAULT)
+    hard = choosing.hard_clauses(raw, spans, first)
+    keep_labels(raw, spans + hard, np.append(steps, teaching.label(texts_at(raw, hard), work)))
 
 
-def jieba_dictionary() -> WordList:
-    """The dict.txt of the jieba package."""
-    rows = map(str.split, (files("jieba") / "dict.txt").read_text("utf-8").splitlines())
-    values = {normalise(word): general_value(int(frequency), tag) for word, frequency, tag in rows}
-    return WordList.of({word: values[word] for word in listable(values)})
+def keep_labels(raw: list[str], spans: list[choosing.Span], steps: NDArray[np.int8]) -> None:
+    with atomic_write(LABELS) as file:
+        np.savez_compressed(file, digest=teaching.digest(raw), spans=np.array(spans, np.int32), steps=steps)
 
 
-def with_encoder_characters(network: Network) -> Network:
-    """Each Han character that the encoder knows, embedded by the principal components of its vector."""
-    vocabulary = transformers.AutoTokenizer.from_pretrained(ENCODER).get_vocab()
-    table = transformers.AutoModel.from_pretrained(ENCODER).get_input_embeddings().weight.detach().numpy()
-    known = sorted(
-        t for t in vocabulary if len(t) == 1 and char_classes.class_table()[ord(t)] == char_classes.HAN
-    )
-    vectors = table[[vocabulary[character] for character in known]]
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    # The components come from the characters that make up words; the rest of the vocabulary is rare ones.
-    counts = np.bincount(network.lists[GENERAL].codes, minlength=0x40000)[list(map(ord, known))]
-    weights = np.sqrt(counts / counts.sum())
-    vectors -= np.average(vectors, 0, weights)
-    axes = np.linalg.svd(vectors * np.sqrt(weights)[:, None], full_matrices=False)[2]
-    reduced = vectors @ axes[: network.embeddings.shape[1]].T
-    embeddings = np.vstack([network.embeddings, reduced * EMBEDDING_SCALE / reduced.std()]).astype(np.float32)
-    return replace(network, alphabet=np.array(list(map(ord, known)), np.uint32), embeddings=embeddings)
+def texts_at(raw: list[str], spans: list[choosing.Span]) -> list[str]:
+    return [raw[number][start:end] for number, start, end in spans]
 
 
-def both(data: Path, split: str) -> list:
-    """The two sets side by side, so that a sentence and its other spelling fall in the same fold."""
-    corpora = [read_corpus(data / name / f"{split}.txt").sentences for name in SETS]
-    return [sentence for pair in zip(*corpora, strict=True) for sentence in pair]
+def sentences_of(texts: list[str], steps: NDArray[np.int8]) -> list[Segmentation]:
+    """The teacher's texts and the gold ones, shuffled, and all in the general model's standard."""
+    gold, ends = sources.gold(), np.cumsum([len(text) + 1 for text in texts])
+    log_odds = np.split(steps.astype(np.float32) / teaching.STEPS_PER_NAT, ends[:-1])
+    log_odds += map(standard.gold_log_odds, gold)
+    sentences = list(map(standard.best_words, texts + [sentence.text for sentence in gold], log_odds))
+    return random.Random(0).sample(sentences, len(sentences))
+
+
+def write_models(general: Model, fast: Model, folder: Path) -> None:
+    """The twin is stored without the word lists, which are the general model's."""
+    learnt = Overlap(sentence.text for sentence in sources.gold() if len(sentence.text) >= LONG_CLAUSE)
+    general = replace(general, stretches=learnt.stretches(), temperature=TEMPERATURE, notes=NOTES)
+    write_model(general, folder / GENERAL_MODEL.name)
+    assert isinstance(fast.scorer, Network)
+    network = replace(fast.scorer, lists=(WordList.of({}),) * len(fast.scorer.lists))
+    write_model(replace(fast, scorer=network, temperature=TEMPERATURE, notes=NOTES), folder / FAST_START.name)
 
 
 @click.command(help=__doc__)
-@click.option("-o", "--output", default=GENERAL_MODEL)
-def main(output: Path) -> None:
+@click.option("-o", "--output", type=Path, default=GENERAL_MODEL.parent, help="The folder to write to.")
+@click.option(
+    "--work", type=Path, default="build/general", help="Where the teacher and its blocks are saved."
+)
+def main(output: Path, work: Path) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("nncorr").setLevel(logging.INFO)
-    data = Path(os.environ["NNCORR_DATA"])
-    start = nncorr.Segmenter(starting_model(RECIPE))
-    segmenter = nncorr.fit(
-        both(data, "train"), dev=both(data, "dev"), recipe=RECIPE, init=start, base="jieba"
-    )
-    segmenter.save(output)
-    print(segmenter.report)
-    for name in SETS:
-        print(name, nncorr.evaluate(data / name / "test.txt", segmenter), sep="\n")
+    raw = sources.raw_sentences()
+    if not LABELS.exists() or np.load(LABELS)["digest"] != teaching.digest(raw):
+        run_teacher(raw, work)
+    kept = np.load(LABELS)
+    lessons = student.Lessons(sentences_of(texts_at(raw, kept["spans"].tolist()), kept["steps"]))
+    write_models(lessons.teach(DEFAULT), lessons.teach(FAST), output)
 
 
 if __name__ == "__main__":

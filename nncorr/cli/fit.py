@@ -1,5 +1,6 @@
 """`nncorr fit`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,18 +10,20 @@ from nncorr.cli import options
 from nncorr.files.atomic import check_output
 from nncorr.training.recipes import RECIPES
 
-_TEXT_FILES = ("dev", "presegmented", "lexicon", "raw", "silver", "idioms")
+_FILES = ("dev", "presegmented", "lexicon", "raw", "silver", "idioms", "init", "base")
 
 
 @click.command("fit")
-@click.argument("train")
+@click.argument("train", nargs=-1)
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
 @click.option("--dev", metavar="FILE", help="Labelled sentences to judge by. By default, a part of TRAIN.")
 @click.option("--base", metavar="NAME", help="jieba (the default), pkuseg, thulac, none, or a model file.")
 @click.option(
     "--presegmented", metavar="FILE", help="Another tool's output for the same sentences, as the base."
 )
-@click.option("--recipe", type=click.Choice(list(RECIPES)), help="The default, or a model from the papers.")
+@click.option(
+    "--recipe", type=click.Choice(list(RECIPES)), help="The default, a faster one, or one from the papers."
+)
 @options.seed
 @click.option("--lexicon", metavar="FILE", help="Your domain's words, as evidence for the model.")
 @click.option("--raw", metavar="FILE", help="Unlabelled text of the domain.")
@@ -33,11 +36,16 @@ _TEXT_FILES = ("dev", "presegmented", "lexicon", "raw", "silver", "idioms")
 @click.option("--keep-rules", is_flag=True, help="Keep the punctuation rule even if TRAIN mostly breaks it.")
 @options.corpus_format
 @options.encoding
-def command(train: str, output: str, **settings: Any) -> None:
-    """Learn to correct a segmenter from the labelled sentences in TRAIN."""
-    check_output(output, [train, *(settings[name] for name in _TEXT_FILES)])
-    segmenter = nncorr.fit(train, **settings)
+def command(train: tuple[str, ...], output: str, **settings: Any) -> None:
+    """Learn to correct a segmenter from the labelled sentences in the TRAIN files.
+
+    With --init, add corrected sentences to a model of yours. With no TRAIN, adapt to --raw and --lexicon.
+    """
+    check_output(output, [*train, *(settings[name] for name in _FILES)])
+    segmenter = nncorr.fit([Path(name) for name in train] or None, **settings)
     segmenter.save(output)
     if segmenter.report is not None:
         click.echo(f"On held-out sentences ({segmenter.model.notes['judged by']}):\n{segmenter.report}")
+    if (other := segmenter.other_report) and other.base:
+        click.echo(f"For comparison, F1 of {other.base_name}: {other.base.f1:.2f} (gain {other.gain:+.2f})")
     click.echo(f"Wrote {output}", err=True)

@@ -18,6 +18,12 @@ class _Messages(logging.Handler):
 
 
 class _Commands(click.Group):
+    def resolve_command(self, context: click.Context, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(context, args)
+        if command is not None and not context.resilient_parsing:
+            _refuse_repeats(command, click.Context(command, context, name), rest)
+        return name, command, rest
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -29,6 +35,15 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename or 'Input or output'}: {error.strerror}.") from error
         finally:
             _drop_unwritable_output()
+
+
+def _refuse_repeats(command: click.Command, context: click.Context, args: list[str]) -> None:
+    """Of an option that is given twice, click would keep the last value and drop the first in silence."""
+    *_, given = command.make_parser(context).parse_args(list(args))
+    for option in given:
+        single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if single and given.count(option) > 1:
+            raise click.UsageError(f"{max(option.opts, key=len)} was given twice. Give it once.", context)
 
 
 def _drop_unwritable_output() -> None:

@@ -72,9 +72,10 @@ class Corpus:
 
     def without(self, texts: Collection[str]) -> "Corpus":
         """The sentences that have none of these texts, such as a tool's output less gold's `left_out`."""
-        return self._where([_bare(sentence) not in texts for sentence in self.sentences])
+        return self.where([_bare(sentence) not in texts for sentence in self.sentences])
 
-    def _where(self, kept: Sequence[bool]) -> "Corpus":
+    def where(self, kept: Sequence[bool]) -> "Corpus":
+        """The sentences whose flag is set."""
         sentences, lines = list(compress(self.sentences, kept)), list(compress(self.lines, kept))
         return replace(self, sentences=sentences, lines=lines, files=list(compress(self.files, kept)))
 
@@ -200,7 +201,7 @@ def _without_unsegmented(corpus: Corpus) -> Corpus:
     )
     texts = frozenset(_bare(corpus.sentences[index]) for index in raw)
     kept = np.isin(np.arange(len(corpus.sentences)), raw, invert=True)
-    return replace(corpus._where(kept.tolist()), left_out=texts)
+    return replace(corpus.where(kept.tolist()), left_out=texts)
 
 
 def _bare(sentence: Segmentation) -> str:

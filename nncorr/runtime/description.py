@@ -16,6 +16,8 @@ def describe(model: Model) -> dict[str, Any]:
         "base version": model.base_version or None,
         "rules": list(model.rules),
         "vocabulary": len(model.vocabulary.split()),
+        "dictionary entries": len(model.dictionary),
+        "corrections": len(model.corrections),
     }
     if isinstance(scorer, Network):
         facts["weights"] = sum(array.size for array in scorer.weights().values())

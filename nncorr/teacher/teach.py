@@ -6,14 +6,12 @@ import logging
 import os
 import shutil
 from collections.abc import Sequence
-from itertools import compress
 from pathlib import Path
 
 from nncorr import __version__
-from nncorr.corpus.overlap import Overlap
-from nncorr.corpus.reading import Source, as_corpus
-from nncorr.corpus.splits import dev_flags
+from nncorr.corpus.reading import Source
 from nncorr.errors import NncorrError
+from nncorr.evaluation.gold import Sources, read_gold
 from nncorr.evaluation.result import Evaluation, compare_segmentations
 from nncorr.evaluation.scores import check_labelled
 from nncorr.files.atomic import atomic_write, check_output, write_text
@@ -23,6 +21,7 @@ from nncorr.runtime.open_base import NoBase
 from nncorr.teacher.encoder import DEFAULT_TEACHER, Teacher
 from nncorr.text.segmentation import Segmentation
 from nncorr.training.data.inputs import Texts, examples_of, lines_of, usable
+from nncorr.training.data.splitting import dev_apart, hold_out
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ BLOCK = 512
 
 
 def teach(
-    train: Source,
+    train: Sources,
     raw: Texts,
     output: str | os.PathLike[str],
     *,
@@ -46,22 +45,18 @@ def teach(
     Returns the teacher's scores on the dev sentences, or None if `train` is too small to spare one.
     After an interruption, the same call goes on from the last finished block.
     """
-    check_output(output, [path for path in (train, raw, dev) if isinstance(path, str | os.PathLike)])
+    labelled = read_gold(train, "train", corpus_format, encoding)
+    inputs = [*set(labelled.files), raw, dev]
+    check_output(output, [path for path in inputs if isinstance(path, str | os.PathLike)])
     if output == "-" or (Path(output).exists() and not Path(output).is_file()):
         raise NncorrError("teach keeps its unfinished work beside the output, so give -o an ordinary file.")
-    examples = examples_of(as_corpus(train, "train", corpus_format, encoding), NoBase())
+    examples = examples_of(labelled, NoBase())
     if dev is None:
-        flags = dev_flags([example.gold for example in examples])
-        held = list(compress(examples, flags))
-        examples = list(compress(examples, (not flag for flag in flags)))
+        examples, held = hold_out(examples)
     else:
-        corpus = as_corpus(dev, "dev", corpus_format, encoding)
+        corpus = read_gold(dev, "dev", corpus_format, encoding)
         check_labelled(corpus)
-        held = examples_of(corpus, NoBase())
-        copies = Overlap(example.gold.text for example in held)
-        examples = [example for example in examples if example.gold.text not in copies]
-        if not examples:
-            raise NncorrError(f"{corpus.name} holds every training sentence. Give other ones, or no --dev.")
+        held = dev_apart(examples_of(corpus, NoBase()), corpus.name, examples)
     learnt, checked = [example.gold for example in examples], [example.gold for example in held]
     texts = [text for _, text in usable(lines_of(raw, encoding), held, "raw")]
     if not texts:

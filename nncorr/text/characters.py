@@ -98,6 +98,11 @@ def variant_table(variants: str) -> Codes:
     return table
 
 
+def as_read(text: str, variants: str) -> str:
+    """The text as a network with these variants reads it, and as its word lists spell it."""
+    return from_code_points(variant_table(variants)[normal_table()[code_points(text)]])
+
+
 def symbol_table() -> NDArray[np.uint8]:
     """Each code point's symbol."""
     return stored_table("symbols")

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nncorr.files.lines import MAX_LINE
 from nncorr.kernels.viterbi import make_decoder, marginals
 from nncorr.runtime.model import KEEP_BASE, Floats, Model
 from nncorr.runtime.pipeline import Engine, decode
 from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation
 from nncorr.training.data.examples import Example, Sample
+from nncorr.training.guard import Judge
 
-TRUSTS = (0.0, 1.0, 2.0, 4.0, 8.0)
+TRUSTS = (0.0, 1.0, 2.0, 4.0, 8.0, KEEP_BASE)
 TEMPERATURES = (0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0)
-SURE = 1.645
-"""A gain counts when it is this many standard errors: one chance in twenty of being luck."""
 
 
 class Trial(NamedTuple):
@@ -39,34 +36,23 @@ class Trial(NamedTuple):
         return self.sample.decode(self.scheme, self.scores, self.transitions, trust)
 
 
-def errors(trials: Sequence[Trial], trust: float, stretch: int = MAX_LINE) -> NDArray[np.int64]:
-    """How many labelled gaps are wrong in each sentence, or each stretch of one. Partial labels count too."""
-    counts = []
-    for trial in trials:
-        for gold, found in zip(trial.sample.gold, trial.answers(trust), strict=True):
-            wrong = (gold.gaps != found.gaps) & (gold.gaps != UNKNOWN)
-            counts.append(np.add.reduceat(wrong, range(0, len(wrong), stretch), dtype=np.int64))
-    return np.concatenate(counts)
+def answers_of(trials: Sequence[Trial], trust: float) -> list[Segmentation]:
+    """The segmentations of all the trials' sentences."""
+    return [answer for trial in trials for answer in trial.answers(trust)]
 
 
-def is_gain(before: NDArray[np.int64], after: NDArray[np.int64]) -> bool:
-    """Whether the errors fell by more than luck explains, had each sentence's change been a coin toss."""
-    change = before - after
-    return bool(change.sum() > SURE * np.sqrt((change**2).sum()))
+def choose_trust(trials: Sequence[Trial], presumed: float = KEEP_BASE, least: float = 0) -> float:
+    """The presumed trust, unless another is clearly better.
 
-
-def choose_trust(trials: Sequence[Trial], stretch: int = MAX_LINE, least: float = 0) -> float:
-    """The trust with the fewest errors among those that beat the base, or KEEP_BASE if none does.
-
-    Without clear evidence for more trust, the least serves: the network already weighs the base's tags.
+    Of those, the least serves without clear evidence for more: the network already weighs the base's tags.
     """
-    base = errors(trials, KEEP_BASE, stretch)
-    found = {trust: errors(trials, trust, stretch) for trust in TRUSTS}
-    better = [trust for trust in TRUSTS if trust >= least and is_gain(base, found[trust])]
+    judge = Judge([sentence for trial in trials for sentence in trial.sample.gold])
+    found = {trust: answers_of(trials, trust) for trust in (*TRUSTS, presumed)}
+    better = [trust for trust in TRUSTS if trust >= least and judge.is_gain(found[presumed], found[trust])]
     if not better:
-        return KEEP_BASE
-    best = min(better, key=lambda trust: found[trust].sum())
-    return best if is_gain(found[better[0]], found[best]) else better[0]
+        return presumed
+    best = max(better, key=lambda trust: judge.f1(found[trust]))
+    return best if judge.is_gain(found[better[0]], found[best]) else better[0]
 
 
 def choose_temperature(trials: Sequence[Trial]) -> float:

@@ -2,6 +2,8 @@
 
 import logging
 import os
+from dataclasses import replace
+from typing import NamedTuple
 
 from nncorr.errors import NncorrError
 from nncorr.runtime.model import Model, Network
@@ -9,9 +11,33 @@ from nncorr.runtime.model_file import GENERAL_MODEL, read_model
 from nncorr.runtime.open_base import OUTSIDE, NoBase
 from nncorr.runtime.segmenter import Segmenter
 from nncorr.training.data.inputs import BaseChoice
+from nncorr.training.lexicon.attributes import ATTRIBUTES
 from nncorr.training.recipes import DEFAULT, RECIPES, CrfRecipe, Recipe
 
 logger = logging.getLogger(__name__)
+
+
+FAST_START = GENERAL_MODEL.with_name("fast.nncorr")
+"""The general model's twin with no recurrence. It is stored without the word lists, which they share."""
+
+
+class StartingPoint(NamedTuple):
+    """What `fit` begins with. `init` gives the weights, and `previous` is the user's own model, if any."""
+
+    recipe: Recipe | CrfRecipe
+    init: Model | None
+    previous: Model | None
+    base: BaseChoice
+
+
+def general_model(recipe: Recipe) -> Model:
+    """The shipped model that a recipe starts from."""
+    general = read_model(GENERAL_MODEL)
+    if recipe.cell != "dense":
+        return general
+    fast = read_model(FAST_START)
+    assert isinstance(fast.scorer, Network) and isinstance(general.scorer, Network)
+    return replace(fast, scorer=replace(fast.scorer, lists=general.scorer.lists), stretches=general.stretches)
 
 
 def starting_point(
@@ -19,7 +45,7 @@ def starting_point(
     init: str | os.PathLike[str] | Segmenter | None,
     base: BaseChoice | None,
     presegmented: bool,
-) -> tuple[Recipe | CrfRecipe, Model | None, BaseChoice]:
+) -> StartingPoint:
     """The recipe, the model to continue from, and the base. Each one left open follows from the others."""
     if base is not None and presegmented:
         raise NncorrError("--base and --presegmented both name the segmenter to correct. Give only one.")
@@ -35,6 +61,7 @@ def starting_point(
         raise NncorrError(
             f"The recipe {settings.name} is a segmenter, and takes no base. Leave the base out."
         )
+    previous = None if start is None or start.notes.get("general") else start
     if start is not None and not _continues(settings, start):
         if base is not None or presegmented or not has_base:
             raise NncorrError(
@@ -49,19 +76,25 @@ def starting_point(
             raise NncorrError(
                 "The --init model corrects another tool. Give that again, with --presegmented or base=."
             )
-    if init is None and settings.adapts:
-        start = read_model(GENERAL_MODEL)
+    if init is None and isinstance(settings, Recipe) and settings.adapts:
+        start = general_model(settings)
     if base is None:
-        base = "jieba" if has_base else NoBase.name
-    return settings, start, base
+        usual = settings.usual_base if isinstance(settings, Recipe) else "jieba"
+        base = usual if has_base else NoBase.name
+    return StartingPoint(settings, start, previous, base)
 
 
 def _continues(recipe: Recipe | CrfRecipe, model: Model) -> bool:
     return (
         isinstance(recipe, Recipe)
         and isinstance(model.scorer, Network)
-        and (recipe.scheme, recipe.placeholders, recipe.adapts)
-        == (model.scheme, model.idioms is not None, bool(model.scorer.lists))
+        and (recipe.scheme, recipe.cell, recipe.placeholders, recipe.adapts)
+        == (
+            model.scheme,
+            model.scorer.cell,
+            model.idioms is not None,
+            len(model.scorer.lists) == len(ATTRIBUTES),
+        )
     )
 
 

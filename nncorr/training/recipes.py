@@ -24,6 +24,8 @@ class Recipe:
     directions: int = 2
     placeholders: bool = False
     pretrain: bool = False
+    usual_base: str = "jieba"
+    """The base that `fit` takes when it is given none, if the recipe can have one."""
     init_range: float = 1.0
     """Random embeddings start between this and its negative."""
 
@@ -103,7 +105,7 @@ DEFAULT = Recipe(
     embedding=64,
     tag_embedding=8,
     word_features=32,
-    units=32,
+    units=16,
     init_range=0.05,
     dropout=0.4,
     output_dropout=0.3,
@@ -114,7 +116,7 @@ DEFAULT = Recipe(
     piece=40,
     epochs=7,
 )
-FAST = replace(DEFAULT, name="fast", cell="dense", directions=1, units=64)
+FAST = replace(DEFAULT, name="fast", cell="dense", directions=1, units=32, usual_base="none")
 CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))
 CC_PAPER = CrfRecipe("cc-paper", "uid", ((("base", 0),), *CONTEXT))
 """Section 4.1.4's three kinds of feature: transitions, characters in a window, and the base's tag alone."""

@@ -1,19 +1,26 @@
 """Finding where a corpus's own standard disagrees with the rules."""
 
+import logging
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.bases.base import as_words
+from nncorr.corpus.reading import Corpus
 from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.rules import rule_constraints
+from nncorr.runtime.model import Model
 from nncorr.text.characters import code_points
-from nncorr.text.rules import FORBID, FORCE, PUNCTUATION, constraint
+from nncorr.text.rules import FORBID, FORCE, PUNCTUATION, RULES, constraint, rule_tables
 from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation, join_lines
 
+logger = logging.getLogger(__name__)
+
+_FORMAT_1_RULES = RULES[:6]
 _EXAMPLE_REACH = 20
 _OFTEN = 20
 
@@ -69,3 +76,35 @@ def _example(text: str, gold: Gaps, gap: int) -> str:
     while gold[end] != SPLIT and end - gap < _EXAMPLE_REACH:
         end += 1
     return text[start:gap] + (" " if gold[gap] == SPLIT else "") + text[gap:end]
+
+
+def starting_rules(previous: Model | None, no_rules: Iterable[str], keep: bool) -> tuple[str, ...]:
+    """The rules that are left on. Those that a continued model had off stay off."""
+    off = set(as_words(no_rules, "no_rules"))
+    rule_tables(tuple(off))  # refuses an unknown name
+    if previous is not None:
+        offered = _FORMAT_1_RULES if previous.stretches is None else RULES
+        off |= set(offered) - set(previous.rules) - ({"punctuation", "wide_hyphen"} if keep else set())
+    return tuple(rule for rule in RULES if rule not in off)
+
+
+def checked_rules(corpus: Corpus, rules: tuple[str, ...], keep: bool) -> tuple[str, ...]:
+    """Where punctuation goes is a matter of standard, so there the labels win. Other rules guard text."""
+    if not keep and "punctuation" in rules and (marks := attached_marks(corpus.sentences)):
+        logger.warning(
+            "%s mostly makes %s part of a word, so the punctuation rule is off in this model. "
+            "--keep-rules keeps it.",
+            corpus.name,
+            marks,
+        )
+        rules = tuple(rule for rule in rules if rule != "punctuation")
+    for found in contradictions(corpus.sentences, rules):
+        if found.rule == "wide_hyphen" and not keep:
+            logger.info("%s cuts codes or dates at －, so the wide_hyphen rule is off.", corpus.name)
+            rules = tuple(rule for rule in rules if rule != found.rule)
+            continue
+        logger.warning(
+            "%s contradicts the %s rule in %d places, such as %s. The rule wins; --no-rule %s turns it off.",
+            *(corpus.name, found.rule, found.count, found.example, found.rule),
+        )
+    return rules

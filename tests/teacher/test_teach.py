@@ -72,7 +72,7 @@ def test_a_given_dev_set_is_scored_and_kept_out(train, encoder, tmp_path):
     report = nncorr.teach(train, ["今天天气很好！", "电芯"], tmp_path / "silver", dev=dev, teacher=encoder)
     assert [sentence.text for sentence in report.gold_sentences] == ["今天天气很好"]
     assert (tmp_path / "silver").read_text("utf-8").replace(" ", "") == "电芯\n"
-    with pytest.raises(nncorr.NncorrError, match="every training sentence"):
+    with pytest.raises(nncorr.NncorrError, match="can't judge"):
         nncorr.teach(dev, ["电芯"], tmp_path / "silver", dev=dev, teacher=encoder)
 
 
@@ -146,3 +146,22 @@ def test_fine_tuning_teaches_boundaries_and_long_texts_stay_whole(example, encod
     assert wrong() < before
     texts = ["", "电芯，😀\x00" * PIECE]
     assert [found.text for found in teacher.segment(texts)] == texts
+
+
+def test_a_tokenizer_that_cannot_read_the_text_is_refused(train, encoder, tmp_path):
+    transformers.BertModel.from_pretrained(encoder).save_pretrained(tmp_path / "bare")
+    transformers.BertModel.from_pretrained(encoder).save_pretrained(tmp_path / "english")
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"abc"]
+    transformers.BertTokenizer({t: id for id, t in enumerate(tokens)}).save_pretrained(tmp_path / "english")
+    for name in ("bare", "english"):
+        with pytest.raises(nncorr.NncorrError, match="can't read this text|can't be loaded"):
+            nncorr.teach(train, ["电芯"], tmp_path / "silver", teacher=tmp_path / name)
+    assert not (tmp_path / "silver").exists()
+
+
+def test_a_half_precision_checkpoint_with_another_head_teaches(train, encoder, tmp_path):
+    tagger = transformers.BertForTokenClassification.from_pretrained(encoder, num_labels=9)
+    tagger.half().save_pretrained(tmp_path / "tagger")
+    transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path / "tagger")
+    nncorr.teach(train, ["电芯需要静置"], tmp_path / "silver", teacher=tmp_path / "tagger")
+    assert (tmp_path / "silver").read_text("utf-8").replace(" ", "") == "电芯需要静置\n"

@@ -20,7 +20,7 @@ def trial(*sentences):
 
 
 @pytest.mark.parametrize(
-    ("fixed", "broken", "kept"), [(1, 0, True), (2, 0, True), (6, 0, False), (11, 9, True)]
+    ("fixed", "broken", "kept"), [(1, 0, True), (2, 0, True), (12, 0, False), (11, 9, True)]
 )
 def test_the_base_is_kept_unless_the_gain_is_more_than_luck(fixed, broken, kept):
     trust = choose_trust(trial(*[(WRONG, RIGHT, 9)] * fixed, *[(RIGHT, WRONG, 9)] * broken))
@@ -28,12 +28,12 @@ def test_the_base_is_kept_unless_the_gain_is_more_than_luck(fixed, broken, kept)
 
 
 def test_the_least_trust_is_a_floor():
-    assert choose_trust(trial(*[(WRONG, RIGHT, 9)] * 6), least=1) == 1
+    assert choose_trust(trial(*[(WRONG, RIGHT, 9)] * 12), least=1) == 1
 
 
-def test_stretches_let_two_sentences_be_evidence():
-    trials = trial(*[(WRONG, RIGHT, 9)] * 2)
-    assert (choose_trust(trials), choose_trust(trials, stretch=2)) == (KEEP_BASE, 0)
+def test_a_presumed_trust_stands_until_the_base_is_clearly_better():
+    assert choose_trust(trial(*[(RIGHT, WRONG, 9)] * 2), presumed=0) == 0
+    assert choose_trust(trial(*[(RIGHT, WRONG, 9)] * 12), presumed=0) == KEEP_BASE
 
 
 def test_a_model_that_is_right_only_when_sure_overrules_the_base_only_then():

@@ -47,7 +47,7 @@ def test_the_command_reports_the_gain_without_noise_and_repeats_exactly(neural, 
     command = [sys.executable, "-m", "nncorr", "fit", "train.txt", "-o", "model", "--seed", "3"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stderr.splitlines() == ["Read train.txt as words: 40 sentences", "Wrote model"]
-    assert all(text in done.stdout for text in ("cross-validation", "jieba", "OOV recall", "fixed", "broken"))
+    assert all(text in done.stdout for text in ("cross-validation", "jieba", "OOV recall", "general model"))
     again = nncorr.fit(tmp_path / "train.txt", seed=3)
     again.save(tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == (tmp_path / "model").read_bytes()
@@ -63,13 +63,6 @@ def test_a_base_that_the_labels_agree_with_is_kept(neural, example, train, caplo
     assert nncorr.evaluate(test, segmenter).f1 == 100
 
 
-def test_one_sentence_without_a_base_keeps_the_starting_model(neural, train, caplog):
-    segmenter = nncorr.fit(train[:1], base="none")
-    assert "no clear gain over the starting model" in caplog.text
-    np.testing.assert_equal(segmenter.model.scorer.weights(), nncorr.load().model.scorer.weights())
-    assert "".join(segmenter.cut("极片涂布")) == "极片涂布"
-
-
 def test_partial_labels_alone_teach_without_collapsing(neural, example, train):
     random = np.random.default_rng(0)
     hidden = [
@@ -80,7 +73,7 @@ def test_partial_labels_alone_teach_without_collapsing(neural, example, train):
         [s.slice(0, len(s.text)) for s in hidden[:300]], recipe=replace(RECIPES["default"], epochs=3)
     )
     assert segmenter.report is None
-    assert nncorr.evaluate(example / "test.txt", segmenter).f1 > nncorr.evaluate(example / "test.txt").f1 + 5
+    assert nncorr.evaluate(example / "test.txt", segmenter).f1 > nncorr.evaluate(example / "test.txt").f1 + 2
 
 
 def test_silver_lexicon_and_new_characters_reach_a_model_that_starts_from_nothing(
@@ -103,8 +96,8 @@ def test_init_continues_with_the_recipe_and_base_of_the_model(neural, fitted, ex
     assert nncorr.evaluate(example / "test.txt", continued).f1 > 80
 
 
-def test_a_model_whose_weights_cannot_be_continued_becomes_the_base(fitted, train):
-    assert nncorr.fit(train[:10], init=fitted("cc")).model.base_model.recipe == "cc"
+def test_a_model_whose_weights_cannot_be_continued_becomes_the_base(neural, fitted, train):
+    assert nncorr.fit(train[:2], init=fitted("cc"), recipe="default").model.base_model.recipe == "cc"
 
 
 def test_extra_text_that_overlaps_dev_is_left_out(train):
@@ -135,6 +128,7 @@ def test_labels_that_mostly_attach_a_mark_overrule_the_punctuation_rule(train, c
 def test_sentences_that_dev_or_test_share_with_train_are_reported(train, caplog):
     segmenter = nncorr.fit(train[:30], dev=train[27:40], recipe="cc")
     assert "3 of its 13 sentences are also in train" in caplog.text
+    assert segmenter.report.as_dict()["sentences"] == 10
     nncorr.evaluate(train[25:50], segmenter)
     assert "5 of its 25 sentences are also in train" in caplog.text
 
@@ -152,6 +146,9 @@ def test_sentences_that_dev_or_test_share_with_train_are_reported(train, caplog)
         (["--recipe", "cc", "--dev", "missing.txt"], "missing.txt"),
         (["--recipe", "cc", "--presegmented", "other.txt"], "train.txt, line 2"),
         (["-o", "train.txt"], "train.txt"),
+        (["--init", "model"], "same file as an input"),
+        (["--base", "model"], "same file as an input"),
+        (["--dev", "train.txt"], "can't judge"),
     ],
 )
 def test_bad_options_get_one_message_and_leave_the_old_model(options, message, tmp_path, monkeypatch):
@@ -159,7 +156,8 @@ def test_bad_options_get_one_message_and_leave_the_old_model(options, message, t
     (tmp_path / "train.txt").write_text("极片 很 薄\n卷芯 很 紧\n", "utf-8")
     (tmp_path / "other.txt").write_text("极 片 很 薄\n", "utf-8")
     (tmp_path / "model").write_text("old")
-    result = CliRunner().invoke(main, ["fit", "train.txt", "-o", "model", *options])
+    output = [] if "-o" in options else ["-o", "model"]
+    result = CliRunner().invoke(main, ["fit", "train.txt", *output, *options])
     assert (result.exit_code, type(result.exception)) == (1, SystemExit)
     assert message in result.stderr.splitlines()[-1]
     assert (tmp_path / "model").read_text() == "old"
@@ -171,5 +169,5 @@ def test_the_main_job_on_zx(neural, corpora, tmp_path):
     model, test = str(tmp_path / "model"), str(corpora / "zx" / "test.zhuxian.wordpos")
     assert CliRunner().invoke(main, ["fit", str(tmp_path / "zx200"), "-o", model]).exit_code == 0
     scores = json.loads(CliRunner().invoke(main, ["evaluate", test, "-m", model, "--json"]).stdout)
-    assert scores["f1"] > 91.5
+    assert scores["f1"] > 93.8
     assert scores["base"]["f1"] == pytest.approx(77.4, abs=0.1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nncorr.kernels.word_table import WordTable, find_words, word_table
 from nncorr.runtime.model import Network
 from nncorr.text import char_classes, labels
-from nncorr.text.characters import Codes
+from nncorr.text.characters import Codes, variant_table
 from nncorr.text.word_list import LENGTHS, LONGEST, SHORTEST
 from nncorr.training.data.examples import Sample
 from nncorr.training.recipes import Recipe
@@ -33,7 +33,7 @@ class Rows:
     def __init__(
         self, sample: Sample, network: Network, scheme: str, piece: int, words: WordValues | None = None
     ) -> None:
-        codes = sample.encoded.codes
+        codes = variant_table(network.variants)[sample.encoded.codes]
         self.sample = sample
         self._ids = char_classes.id_table(network.alphabet)[codes]
         self._classes = char_classes.class_table()[codes]

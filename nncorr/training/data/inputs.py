@@ -32,7 +32,7 @@ MAX_EXTRA = 5_000_000
 
 def choose_base(base: BaseChoice) -> Base:
     """A base by name, a model file, a Segmenter or a function."""
-    if isinstance(base, Segmenter) and not base.entries and base.model.base not in OUTSIDE:
+    if isinstance(base, Segmenter) and base.model.base not in OUTSIDE:
         return ModelBase(base.model)
     if callable(base):
         return CallableBase(base)
