@@ -34,10 +34,10 @@ class KernelCache(FunctionCache):
     A file starts with a checksum of its code together with the source that the code was made from.
     """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], suffix: str) -> None:
         super().__init__(function)
         path = Path(function.__code__.co_filename)
-        self._stem = f"{path.stem}.{function.__name__}"
+        self._stem, self._suffix = f"{path.stem}.{function.__name__}", suffix
         # Read now: by the first call, an upgrade may have replaced the files.
         self._source = source_digest(path)
 
@@ -65,9 +65,8 @@ class KernelCache(FunctionCache):
 
     def _file(self, sig: Any, codegen: Any) -> Path:
         target = f"{sig} {codegen.magic_tuple()} {sys.implementation.cache_tag}"
-        return Path(
-            self.cache_path, f"{self._stem}-{hashlib.sha256(target.encode()).hexdigest()[:16]}.kernel"
-        )
+        digest = hashlib.sha256(target.encode()).hexdigest()[:16]
+        return Path(self.cache_path, f"{self._stem}-{digest}.{self._suffix}")
 
     def _checksum(self, code: bytes) -> bytes:
         tools = f"{numba.__version__} {llvmlite.__version__}".encode()

@@ -1,6 +1,7 @@
 """Numba, set up once: kernels release the GIL, let signals through, and are cached where that is possible."""
 
 import contextlib
+import gc
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -10,13 +11,15 @@ import numba
 from numba.core.registry import CPUDispatcher
 
 from nncorr.kernels.cache import KernelCache
+from nncorr.kernels.linking import KernelCompiler
 
 
 def jit(function: Callable[..., Any], nogil: bool = True) -> Any:
     """Compile at the first call. A read-only install with no cache folder compiles in each process."""
     kernel = _compiled(function, nogil=nogil)
+    kernel.part = _compiled(function, nogil=nogil, no_cpython_wrapper=True)
     with contextlib.suppress(RuntimeError, OSError):
-        kernel._cache = KernelCache(function)
+        kernel._cache, kernel.part._cache = KernelCache(function, "kernel"), KernelCache(function, "part")
     return kernel
 
 
@@ -38,11 +41,18 @@ def bound(kernel: Any, *examples: object) -> Callable[..., Any]:
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
     usual = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    return _Kernel(function, targetoptions=usual | options)
+    return _Kernel(function, targetoptions=usual | options, pipeline_class=KernelCompiler)
 
 
 class _Kernel(CPUDispatcher):
     """Ctrl-C, or whatever else a signal's handler raises, reaches the caller as itself."""
+
+    part: "_Kernel | None" = None
+    """What other kernels call in its place: the same function, with no entry for Python."""
+
+    @property
+    def _numba_type_(self) -> Any:
+        return numba.types.Dispatcher(self.part or self)
 
     def __call__(self, *arguments: Any) -> Any:
         try:
@@ -56,7 +66,7 @@ class _Kernel(CPUDispatcher):
 
     def compile(self, sig: Any) -> Any:
         # LLVM calls back into Python, where an exception would be printed and lost.
-        with _signals_postponed():
+        with _signals_postponed(), _collector_paused():
             return super().compile(sig)
 
 
@@ -77,3 +87,15 @@ def _signals_postponed() -> Iterator[None]:
             signal.signal(number, handler)
         for number, frame in caught:
             handlers[number](number, frame)
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The compiler makes many objects, and would spend an eighth of its time in the garbage collector."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()

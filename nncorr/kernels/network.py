@@ -5,213 +5,181 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.kernels.arrays import empty
 from nncorr.kernels.compiler import jit, leaf
+from nncorr.kernels.gru import HELD, Recurrence, recur
 from nncorr.kernels.simd import (
-    LANES,
-    ROW,
+    SHORT_LANES,
     Floats,
-    block_product,
+    Shorts,
     load,
-    load_row,
+    matrix_product,
     prefetch,
-    scratch,
+    relu,
     spread,
     store,
-    store_rounded,
-    store_totals,
-    tanh,
-    thirds,
+    store_quarters,
 )
 from nncorr.kernels.word_table import Matches, WordTable, find_words
-from nncorr.text import char_classes, labels
 from nncorr.text.characters import Codes
-from nncorr.text.labels import TAGS, Tags
-from nncorr.text.word_list import LONGEST, PLACE_TABLE, PLACES, SHORTEST
+from nncorr.text.labels import PAD_TAG, Tags
+from nncorr.text.word_list import LONGEST, SHORTEST
 
 STRETCH, MARGIN = 512, 64
 """A longer run of text is read in stretches, with a margin of context at both sides, to stay in the cache."""
 
-RowIds = NDArray[np.int32]
-"""The rows to sum. `row_ids[0, t]` says how many character t has, and they follow down its column."""
-
-_COVERS = sum(range(SHORTEST, LONGEST + 1))
-"""The most words of one list that can cover a character."""
-_HELD = 4
-_STATE, _RESET_STATE, _UPDATE, _CANDIDATE = range(_HELD)
-"""What is held between the halves of a step. The first two are in fixed point."""
-_AHEAD, _FETCHED = 3, 3
-"""So many steps ahead, so many rows of characters are called into the cache."""
-
-
-Shorts = NDArray[np.int16]
-
 LABELS = 4
-STATE_SCALE = 2**14
-"""What a state of 1 is in fixed point."""
+COVERS = [(length, offset) for length in range(SHORTEST, LONGEST + 1) for offset in range(length)]
+"""The ways in which a listed word can cover a character."""
+_FIRST_COVER = np.searchsorted([length for length, _ in COVERS], range(LONGEST + 1))
+_AHEAD = 12
+"""So many characters ahead, their rows are called into the cache."""
+
+_label_product = matrix_product(SHORT_LANES, LABELS)
 
 
 class Inputs(NamedTuple):
-    """Which rows a text calls for. The rows are those of characters, then of tags, then of words."""
+    """The linear layers as tables. A character's input to the hidden layer is a sum of their rows."""
 
     variants: Codes
-    """What each code point is read as, by `ids` and by `words`."""
-    ids: NDArray[np.int32]
+    """What `words` reads each code point as."""
     words: WordTable
-    lists: int
-    """How many there are, without the empty ones at the end."""
-    left: int
-    width: int
-    """A character's row is [id, offset in the window]."""
-    first_tag: int
-    """From this row on: [the window's tags as digits], bias included."""
-    first_word: int
-    """From this row on: [list, value, place]."""
+    ids: NDArray[np.uint32]
+    right: int
+    """How far a window reaches ahead."""
+    characters: Shorts  # [id, the windows that hold it from the first on, column]
+    tags: Shorts  # [a window's tags as digits, column], with the bias and the padding characters
+    shifted: NDArray[np.uint16]
+    """A window's digits without the first, and with a 0 after the last."""
+    covers: Shorts  # [list, value, cover, column], for an even number of lists
 
 
-class Weights(NamedTuple):
-    """The GRU and the output layer. Units are padded to whole vectors."""
+class Output(NamedTuple):
+    """The layer that gives the label scores."""
 
-    rows: Shorts  # [row, direction * vector * gate * lane]
-    row_unit: float
-    """What 1 stands for in a row."""
-    recurrent: Shorts  # [direction, vector, gate, vector of the state, the matrix of a `block_product`]
-    recurrent_unit: float
-    """What 1 stands for in a product of `recurrent` and a fixed-point state."""
-    output: Floats  # [label, direction * unit]
-    output_bias: Floats  # [label, lane], in the first lane
+    weights: Shorts  # [vector of the hidden layer, block]
+    unit: float
+    """What 1 stands for in a product of the weights and the hidden layer."""
+    bias: Floats  # [label * 4], in the first of each four
 
 
 class QuantisedNetwork(NamedTuple):
-    """A network as the kernel reads it."""
+    """A network as the kernel reads it. A dense layer's `recurrence` has no weights."""
 
     inputs: Inputs
-    weights: Weights
+    recurrence: Recurrence
+    output: Output
 
 
 @jit
 def score_labels(network: QuantisedNetwork, codes: Codes, tags: Tags, scores: Floats) -> None:
-    """Fill `scores[character, label]` for normalised text. Whitespace, whose tag is EDGE, is skipped."""
-    inputs, weights = network
-    codes = inputs.variants[codes]
-    size, columns = len(codes), weights.output.shape[1]
-    room = min(size, STRETCH + 2 * MARGIN)
-    row_ids = np.empty((2 + _FETCHED + inputs.width + _COVERS * inputs.lists, room), np.int32)
-    floats = scratch(_HELD + room + 2, columns)
-    held, states = floats[:_HELD], floats[_HELD:]
-    picked = reach = end = 0
+    """Fill `scores[character, label]` for normalised text. Those of whitespace mean nothing."""
+    inputs, recurrence, output = network
+    room, hidden_size = min(len(codes), STRETCH + 2 * MARGIN), len(output.weights) * SHORT_LANES
+    sums, hidden = empty((room, inputs.tags.shape[1]), np.int16), empty((room + 2, hidden_size), np.int16)
+    read = empty((room,), np.uint32)
+    held = empty((HELD, hidden_size), np.float32)
+    last = 0
+    while last < len(codes):
+        first = last
+        low, last, high = _next_block(tags, first)
+        size, block_tags = high - low, tags[low:high]
+        _start_sums(inputs, block_tags, sums)
+        _add_characters(inputs, codes[low:high], block_tags, sums)
+        _read_variants(inputs.variants, codes[low:high], read)
+        _add_words(inputs.covers, find_words(inputs.words, read[:size]), sums)
+        if len(recurrence.weights):
+            recur(recurrence, sums, block_tags, hidden, held)
+        else:
+            _rectify(sums[:size], hidden)
+        _emit(output, hidden[first - low + 1 :], scores[first:last])
+
+
+@leaf
+def _next_block(tags: Tags, first: int) -> tuple[int, int, int]:
+    """Whole runs, or a stretch of a long one. Gives its context's start, its own end and its context's."""
+    size = len(tags)
+    last = min(first + STRETCH, size)
+    if last < size:
+        end = last
+        while end > first and tags[end - 1] != PAD_TAG:
+            end -= 1
+        last = end if end > first else last
+    low, high = first, last
+    while low > max(first - MARGIN, 0) and tags[low - 1] != PAD_TAG:
+        low -= 1
+    while high < min(last + MARGIN, size) and tags[high - 1] != PAD_TAG:
+        high += 1
+    return low, last, high
+
+
+@leaf
+def _start_sums(inputs: Inputs, tags: Tags, sums: Shorts) -> None:
+    """Start each character's sum with the row for the tags in its window."""
+    rows, size = inputs.tags, len(tags)
+    window = len(rows) - 1  # all PAD_TAG
+    for t in range(-inputs.right, size):
+        coming = tags[np.uint64(t + inputs.right)] if t + inputs.right < size else PAD_TAG
+        window = inputs.shifted[np.uint64(window)] + coming
+        for column in range(0, rows.shape[1], SHORT_LANES):
+            store(sums, (max(t, 0), column), load(rows, (window, column)))
+
+
+@leaf
+def _add_characters(inputs: Inputs, codes: Codes, tags: Tags, sums: Shorts) -> None:
+    """Add each character to the sums of all whose window holds it. No window reaches past whitespace."""
+    rows, size = inputs.characters, len(codes)
+    _, width, columns = rows.shape
+    end = -1
     while end < size:
-        start = end
-        while end < size and tags[end] != labels.PAD_TAG:
+        start = end = end + 1
+        while end < size and tags[np.uint64(end)] != PAD_TAG:
             end += 1
-        for first in range(start, end, STRETCH):
-            last = min(first + STRETCH, end)
-            low, high = max(first - MARGIN, start), min(last + MARGIN, end)
-            if high > reach or low > start:
-                # The whole runs that follow are picked for too, as far as there is room.
-                picked, reach = low, min(low + STRETCH, size)
-                while high < reach < size and tags[reach] != labels.PAD_TAG:
-                    reach -= 1
-                reach = max(reach, high)
-                _pick_windows(inputs, codes[low:reach], tags[low:reach], row_ids)
-                _pick_words(inputs, find_words(inputs.words, codes[low:reach]), row_ids)
-            _recur(weights, row_ids, low - picked, high - low, states, held)
-            _emit(weights.output, weights.output_bias, states[first - low + 1 :], scores[first:last])
-        end += 1
+        # The sums of whitespace mean nothing, so they may take rows too. That keeps the loop's length steady.
+        low, high = max(start - 1, 0), min(end + 1, size)
+        for t in range(start, end):
+            character, reached = inputs.ids[codes[np.uint64(t)]], t - inputs.right
+            coming = inputs.ids[codes[np.uint64(min(t + _AHEAD, size - 1))]]
+            first, last = max(reached, low), min(reached + width, high)
+            for column in range(0, (last - first) * columns, SHORT_LANES):
+                prefetch(rows, (coming, 0, column))
+                row = load(rows, (character, first - reached, column))
+                store(sums, (first, column), load(sums, (first, column)) + row)
 
 
 @leaf
-def _pick_windows(inputs: Inputs, codes: Codes, tags: Tags, row_ids: RowIds) -> None:
-    """Start each character's row_ids with the rows of its window, which ends at whitespace."""
-    width, start, end = inputs.width, 0, 0
-    for t in range(len(codes)):
-        if t >= end:
-            start = end = t
-            while end < len(codes) and tags[np.uint64(end)] != labels.PAD_TAG:
-                end += 1
-        here, window = np.uint64(t), 0
-        for offset in range(width):
-            other, character, tag = t - inputs.left + offset, char_classes.PAD_ID, labels.PAD_TAG
-            if start <= other < end:
-                character, tag = inputs.ids[codes[np.uint64(other)]], tags[np.uint64(other)]
-            row_ids[2 + offset, here], window = character * width + offset, window * TAGS + tag
-        row_ids[0, here], row_ids[1, here] = 1 + width, inputs.first_tag + window
+def _read_variants(variants: Codes, codes: Codes, read: Codes) -> None:
+    for t in range(np.uint64(len(codes))):
+        read[t] = variants[codes[t]]
 
 
 @leaf
-def _pick_words(inputs: Inputs, matches: Matches, row_ids: RowIds) -> None:
-    for match in range(len(matches)):
-        start, length, values = matches[match, 0], matches[match, 1], matches[match, 2]
-        for offset in range(length if length <= LONGEST else 0):  # only a clash of keys is longer
-            t, first = np.uint64(start + offset), inputs.first_word + PLACE_TABLE[np.uint64(length), offset]
-            count = row_ids[0, t]
-            for number in range(inputs.lists):
-                value = values >> 8 * number & 255
-                row_ids[np.uint64(1 + count), t] = first + (256 * number + value) * PLACES
-                count += value > 0
-            row_ids[0, t] = count
+def _add_words(covers: Shorts, matches: Matches, sums: Shorts) -> None:
+    """The rows for a word's characters lie end to end, as their sums do. Lists are taken in pairs."""
+    columns = sums.shape[1]
+    for pair in range(0, len(covers), 2):
+        for match in range(np.uint64(len(matches))):
+            start, length, values = matches[match, 0], matches[match, 1], matches[match, 2] >> 8 * pair
+            if values & 0xFFFF and length <= LONGEST:  # only a clash of keys is longer
+                cover = _FIRST_COVER[np.uint64(length)]
+                for column in range(0, length * columns, SHORT_LANES):
+                    total = load(covers, (pair, values & 255, cover, column))
+                    total += load(covers, (pair + 1, values >> 8 & 255, cover, column))
+                    store(sums, (start, column), total + load(sums, (start, column)))
 
 
 @leaf
-def _recur(weights: Weights, row_ids: RowIds, start: int, length: int, states: Floats, held: Floats) -> None:
-    """Run the GRU from `row_ids[:, start]` on. `states[t + 1]` is the state at its character t.
-
-    The directions take turns, so that the processor works on one while it waits for the other. Rows are
-    summed here too, where the wait for them overlaps the arithmetic.
-    """
-    rows, row_unit, recurrent, recurrent_unit, _, _ = weights
-    directions, vectors = recurrent.shape[:2]
-    units = vectors * LANES
-    half, to_fixed = spread(0.5), spread(STATE_SCALE)
-    scale, row_scale = spread(recurrent_unit), spread(row_unit)
-    for column in range(0, directions * units, LANES):
-        store(states, (0, column), spread(0.0))
-        store(states, (length + 1, column), spread(0.0))
-    for step in range(length):
-        known = vectors if step else 0  # the first state is 0, and needs no product
-        for direction in range(directions):
-            t, own = length - 1 - step if direction else step, direction * units
-            here = np.uint64(start + t)
-            for vector in range(vectors):
-                column = own + vector * LANES
-                sums = load_row(rows, (row_ids[1, here], 3 * column))
-                for pick in range(2, 1 + row_ids[0, here]):
-                    sums += load_row(rows, (row_ids[pick, here], 3 * column))
-                update, reset, candidate = thirds(sums)
-                update, reset = update * row_scale, reset * row_scale
-                for k in range(known):
-                    source = _STATE, own + k * LANES
-                    reset += scale * block_product(held, source, recurrent, (direction, vector, 1, k, 0))
-                    update += scale * block_product(held, source, recurrent, (direction, vector, 0, k, 0))
-                before = load(states, (t + 2 * direction, column)) * to_fixed
-                store_rounded(held, (_RESET_STATE, column), (half + half * tanh(reset)) * before)
-                store(held, (_UPDATE, column), half + half * tanh(update))
-                store(held, (_CANDIDATE, column), candidate * row_scale)
-        later = min(step + _AHEAD, length - 1)
-        for direction in range(directions):
-            t, own = length - 1 - step if direction else step, direction * units
-            coming = np.uint64(start + (length - 1 - later if direction else later))
-            for vector in range(vectors):
-                column = own + vector * LANES
-                for pick in range(2, 2 + _FETCHED):
-                    for line in range(0, ROW, LANES):
-                        prefetch(rows, (row_ids[pick, coming], 3 * column + line))
-                candidate = load(held, (_CANDIDATE, column))
-                for k in range(known):
-                    source = _RESET_STATE, own + k * LANES
-                    candidate += scale * block_product(held, source, recurrent, (direction, vector, 2, k, 0))
-                candidate = tanh(candidate)
-                before = load(states, (t + 2 * direction, column))
-                state = candidate + load(held, (_UPDATE, column)) * (before - candidate)
-                store(states, (t + 1, column), state)
-                store_rounded(held, (_STATE, column), state * to_fixed)
+def _rectify(sums: Shorts, hidden: Shorts) -> None:
+    for column in range(0, sums.size, SHORT_LANES):
+        store(hidden, (1, column), relu(load(sums, (0, column))))
 
 
 @leaf
-def _emit(output: Floats, bias: Floats, states: Floats, scores: Floats) -> None:
+def _emit(output: Output, hidden: Shorts, scores: Floats) -> None:
+    weights, unit, bias = output
+    scale, start = spread(unit), load(bias, (0,))
     for t in range(len(scores)):
-        a, b, c, d = load(bias, (0, 0)), load(bias, (1, 0)), load(bias, (2, 0)), load(bias, (3, 0))
-        for column in range(0, states.shape[1], LANES):
-            state = load(states, (t, column))
-            a, b = a + state * load(output, (0, column)), b + state * load(output, (1, column))
-            c, d = c + state * load(output, (2, column)), d + state * load(output, (3, column))
-        store_totals(scores, (t, 0), (a, b, c, d))
+        parts = start
+        for vector in range(len(weights)):
+            parts += scale * _label_product(hidden, (t, vector * SHORT_LANES), weights, (vector, 0))
+        store_quarters(scores, (t, 0), parts)

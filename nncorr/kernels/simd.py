@@ -1,7 +1,7 @@
-"""Vectors of 32 floats as Numba values, so that kernels say what stays in registers.
+"""Vectors as Numba values, so that kernels say what stays in registers.
 
-LLVM lowers them to whatever the processor has: two AVX-512 registers, four of AVX2, eight of NEON.
-A row is three times as many int16 numbers. An index is a tuple, and is neither checked nor wrapped.
+A vector is 16 floats or 32 int16 numbers, and LLVM lowers it to whatever the processor has: one AVX-512
+register, two of AVX2, four of NEON. An index is a tuple, and is neither checked nor wrapped.
 """
 
 import functools
@@ -16,63 +16,41 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from nncorr.kernels.compiler import jit
-
 Floats = NDArray[np.float32]
+Shorts = NDArray[np.int16]
 
-LANES = 32
-ROW = 3 * LANES
-GROUP = 4
-"""How many numbers one load spreads over the lanes in `block_product`."""
-_CACHE_LINE = 64
+LANES = 16
+SHORT_LANES = 2 * LANES
+PAIRS = 4
+"""How many int64 keys, with their values, fill a cache line."""
 _I16, _I32, _F32 = ir.IntType(16), ir.IntType(32), ir.FloatType()
 _FLOATS, _SUMS = ir.VectorType(_F32, LANES), ir.VectorType(_I32, LANES)
-_SHORTS = ir.VectorType(_I16, LANES)
-_ROW_SHORTS = ir.ArrayType(_SHORTS, ROW // LANES)
+_SHORTS, _HALF_SHORTS = ir.VectorType(_I16, SHORT_LANES), ir.VectorType(_I16, LANES)
 
 
 class _Vector(types.Type):
     pass
 
 
-_VECTOR, _ROW = _Vector("nncorr.Vector"), _Vector("nncorr.Row")
+_FLOAT_VECTOR, _SHORT_VECTOR = _Vector("nncorr.Floats"), _Vector("nncorr.Shorts")
 
 
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, _ROW_SHORTS if kind == _ROW else _FLOATS)
+        super().__init__(manager, kind, _SHORTS if kind == _SHORT_VECTOR else _FLOATS)
 
 
 @intrinsic
 def load(typer: Any, array: Any, index: Any) -> Any:
-    """The floats that start at `array[index]`."""
+    """The vector that starts at `array[index]`. Sums of int16 vectors stop at the limits, and don't wrap."""
+    kind = {types.float32: _FLOAT_VECTOR, types.int16: _SHORT_VECTOR}[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature.args, args, _FLOATS), align=4)
+        address = _address(context, builder, signature.args, args, context.get_value_type(kind))
+        return builder.load(address, align=2)
 
-    return _VECTOR(array, index), emit
-
-
-@intrinsic
-def load_row(typer: Any, array: Any, index: Any) -> Any:
-    """The row that starts at `array[index]`. A sum of rows stops at the limits of int16, and doesn't wrap."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature.args, args, _ROW_SHORTS), align=2)
-
-    return _ROW(array, index), emit
-
-
-@intrinsic
-def thirds(typer: Any, row: Any) -> Any:
-    """A row as three vectors."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vectors = [builder.sitofp(third, _FLOATS) for third in cgutils.unpack_tuple(builder, args[0])]
-        return context.make_tuple(builder, signature.return_type, vectors)
-
-    return types.UniTuple(_VECTOR, 3)(row), emit
+    return kind(array, index), emit
 
 
 @intrinsic
@@ -80,51 +58,84 @@ def store(typer: Any, array: Any, index: Any, vector: Any) -> Any:
     """The inverse of `load`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature.args, args, _FLOATS), align=4)
+        builder.store(args[2], _address(context, builder, signature.args, args, args[2].type), align=2)
 
     return types.void(array, index, vector), emit
+
+
+@intrinsic
+def load_as_floats(typer: Any, array: Any, index: Any) -> Any:
+    """The LANES int16 numbers that start at `array[index]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature.args, args, _HALF_SHORTS)
+        return builder.sitofp(builder.load(address, align=2), _FLOATS)
+
+    return _FLOAT_VECTOR(array, index), emit
 
 
 @intrinsic
 def store_rounded(typer: Any, array: Any, index: Any, vector: Any) -> Any:
-    """Store the nearest int16 numbers for `block_product`, whatever the array's type."""
+    """Store the int16 numbers that are nearest to the floats, whatever the array's type."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         # Adding 1.5 * 2**23 leaves the rounded number in the low bits of the float.
         shifted = builder.fadd(args[2], _FLOATS(1.5 * 2**23), flags=["contract"])
-        rounded = builder.trunc(builder.bitcast(shifted, _SUMS), _SHORTS)
-        builder.store(rounded, _address(context, builder, signature.args, args, _SHORTS), align=2)
+        rounded = builder.trunc(builder.bitcast(shifted, _SUMS), _HALF_SHORTS)
+        builder.store(rounded, _address(context, builder, signature.args, args, _HALF_SHORTS), align=2)
 
     return types.void(array, index, vector), emit
 
 
-@intrinsic
-def block_product(typer: Any, numbers: Any, start: Any, weights: Any, index: Any) -> Any:
-    """LANES int16 numbers times an int16 matrix, [group of rows, column, GROUP]. The sums must fit int32.
+def matrix_product(rows: int, columns: int) -> Any:
+    """An operation that multiplies `rows` int16 numbers by an int16 matrix, as laid out by `as_block`.
 
-    Processors multiply and add a pair of such numbers in one instruction: twice the work of one on floats.
+    It gives LANES floats: the columns in turn, each in `LANES // columns` parts that are yet to be added.
+    The sums must fit int32. Processors multiply and add a pair of int16 numbers in one instruction, which is
+    twice the work of one on floats.
     """
+    group = SHORT_LANES // columns
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        shorts, wide = ir.VectorType(_I16, GROUP * LANES), ir.VectorType(_I32, GROUP * LANES)
-        groups = _address(context, builder, signature.args, args, ir.IntType(16 * GROUP))
-        rows = _address(context, builder, signature.args[2:], args[2:], shorts)
+    @intrinsic
+    def product(typer: Any, numbers: Any, start: Any, matrices: Any, index: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            groups = _address(context, builder, signature.args, args, ir.VectorType(_I32, group // 2))
+            matrix = _address(context, builder, signature.args[2:], args[2:], _SHORTS)
+            parts = []
+            for number in map(_I32, range(rows // group)):
+                pairs = builder.load(builder.gep(groups, [number]), align=2)
+                left = builder.bitcast(_pick(builder, pairs, [*range(group // 2)] * columns), _SHORTS)
+                parts.append(
+                    _pair_products(builder, left, builder.load(builder.gep(matrix, [number]), align=2))
+                )
+            # LLVM adds integers in one long chain. Two short ones can run side by side.
+            halves = (functools.reduce(builder.add, parts[first::2]) for first in (0, 1))
+            return builder.fadd(*(builder.sitofp(half, _FLOATS) for half in halves))
 
-        def add_pairs(numbers: Any) -> Any:
-            lanes = range(numbers.type.count)
-            return builder.add(*(_pick(builder, numbers, numbers, lanes[first::2]) for first in (0, 1)))
+        return _FLOAT_VECTOR(numbers, start, matrices, index), emit
 
-        def product(group: Any) -> Any:
-            left = _spread(builder, builder.load(builder.gep(groups, [group]), align=2))
-            right = builder.load(builder.gep(rows, [group]), align=2)
-            return add_pairs(
-                builder.mul(*(builder.sext(builder.bitcast(x, shorts), wide) for x in (left, right)))
-            )
+    return product
 
-        sums = functools.reduce(builder.add, map(product, map(_I32, range(LANES // GROUP))))
-        return builder.sitofp(add_pairs(sums), _FLOATS)
 
-    return _VECTOR(numbers, start, weights, index), emit
+def as_block(matrices: NDArray[Any]) -> NDArray[Any]:
+    """[..., row, column] as [..., vector, lane], in the order that `matrix_product` reads."""
+    *outer, _, columns = matrices.shape
+    groups = matrices.reshape(*outer, -1, SHORT_LANES // columns, columns)
+    return groups.swapaxes(-1, -2).reshape(*outer, -1, SHORT_LANES)
+
+
+@intrinsic
+def store_quarters(typer: Any, array: Any, index: Any, vector: Any) -> Any:
+    """Put the sum of each quarter of the floats at `array[index]` and after."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        sums = args[2]
+        for distance in (2, 1):
+            sums = builder.fadd(sums, _pick(builder, sums, [lane ^ distance for lane in range(LANES)]))
+        sums = _pick(builder, sums, range(0, LANES, 4))
+        builder.store(sums, _address(context, builder, signature.args, args, sums.type), align=4)
+
+    return types.void(array, index, vector), emit
 
 
 @intrinsic
@@ -132,27 +143,19 @@ def spread(typer: Any, number: Any) -> Any:
     """A float in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _spread(builder, context.cast(builder, args[0], number, types.float32))
+        return _spread(builder, context.cast(builder, args[0], number, types.float32), LANES)
 
-    return _VECTOR(number), emit
+    return _FLOAT_VECTOR(number), emit
 
 
 @intrinsic
-def store_totals(typer: Any, array: Any, index: Any, vectors: Any) -> Any:
-    """Put the sum of each vector's lanes at `array[index]` and after. Several share the work."""
+def relu(typer: Any, vector: Any) -> Any:
+    """The int16 numbers, with 0 for the negative ones."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        parts = cgutils.unpack_tuple(builder, args[2])
-        while len(parts) > 1:
-            lanes = range(2 * parts[0].type.count)
-            parts = [_pick(builder, a, b, lanes) for a, b in zip(parts[::2], parts[1::2], strict=True)]
-        (sums,) = parts
-        while sums.type.count > len(vectors):
-            halves = np.arange(sums.type.count).reshape(len(vectors), 2, -1).swapaxes(0, 1).reshape(2, -1)
-            sums = builder.fadd(*(_pick(builder, sums, sums, half) for half in halves.tolist()))
-        builder.store(sums, _address(context, builder, signature.args, args, sums.type), align=4)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_signed(">", args[0], _SHORTS(None)), args[0], _SHORTS(None))
 
-    return types.void(array, index, vectors), emit
+    return _SHORT_VECTOR(vector), emit
 
 
 @intrinsic
@@ -168,7 +171,22 @@ def tanh(typer: Any, vector: Any) -> Any:
         below = _polynomial(builder, square, [19.298333, 663.436841, 1526.885138])
         return builder.fdiv(builder.fmul(x, above), below)
 
-    return _VECTOR(vector), emit
+    return _FLOAT_VECTOR(vector), emit
+
+
+@intrinsic
+def paired_with(typer: Any, array: Any, index: Any, key: Any) -> Any:
+    """PAIRS int64 keys start at `array[index]`, and as many values follow. The key's value, or 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(64), PAIRS)
+        address = _address(context, builder, signature.args, args, kind)
+        keys, values = (builder.load(builder.gep(address, [_I32(part)]), align=8) for part in (0, 1))
+        same = builder.icmp_signed("==", keys, _spread(builder, args[2], PAIRS))
+        merge = _declared(builder, f"llvm.vector.reduce.or.v{PAIRS}i64", kind.element, kind)
+        return builder.call(merge, [builder.select(same, values, kind(None))])
+
+    return types.int64(array, index, types.int64), emit
 
 
 @intrinsic
@@ -176,28 +194,33 @@ def prefetch(typer: Any, array: Any, index: Any) -> Any:
     """Start bringing `array[index]` into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, signature.args, args, ir.IntType(8))
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, _I32(0), _I32(3), _I32(1)])
+        _prefetch(builder, _address(context, builder, signature.args, args, ir.IntType(8)))
 
     return types.void(array, index), emit
 
 
-def aligned(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-    """An empty array that starts on a cache line. A vector that straddles two takes twice as long to load."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    buffer = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -buffer.ctypes.data % _CACHE_LINE
-    return buffer[start : start + size].view(dtype).reshape(shape)
+@intrinsic
+def prefetch_address(typer: Any, address: Any) -> Any:
+    """`prefetch` for an address, which needn't be a valid one."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _prefetch(builder, builder.inttoptr(args[0], cgutils.voidptr_t))
+
+    return types.void(address), emit
 
 
-@jit
-def scratch(rows: int, columns: int) -> NDArray[np.float32]:
-    """An empty matrix of floats that starts on a cache line."""
-    buffer = np.empty(rows * columns + _CACHE_LINE, np.float32)
-    start = -np.int64(buffer.ctypes.data) % _CACHE_LINE // 4
-    return buffer[start : start + rows * columns].reshape(rows, columns)
+def _prefetch(builder: Any, address: Any) -> None:
+    hint = _declared(builder, "llvm.prefetch.p0", ir.VoidType(), address.type, _I32, _I32, _I32)
+    builder.call(hint, [address, _I32(0), _I32(3), _I32(1)])
+
+
+def _declared(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    return cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, arguments), name)
+
+
+def _spread(builder: Any, number: Any, lanes: int) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, lanes)(ir.Undefined), number, _I32(0))
+    return _pick(builder, first, [0] * lanes)
 
 
 def _address(context: Any, builder: Any, kinds: Any, args: Any, target: Any) -> Any:
@@ -211,13 +234,13 @@ def _address(context: Any, builder: Any, kinds: Any, args: Any, target: Any) -> 
     )
 
 
-def _pick(builder: Any, left: Any, right: Any, lanes: Sequence[int]) -> Any:
-    return builder.shuffle_vector(left, right, ir.VectorType(_I32, len(lanes))(list(lanes)))
+def _pick(builder: Any, vector: Any, lanes: Sequence[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_I32, len(lanes))(list(lanes)))
 
 
-def _spread(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(number.type, LANES)(ir.Undefined), number, _I32(0))
-    return builder.shuffle_vector(first, first, _SUMS(None))
+def _pair_products(builder: Any, left: Any, right: Any) -> Any:
+    products = builder.mul(*(builder.sext(x, ir.VectorType(_I32, SHORT_LANES)) for x in (left, right)))
+    return builder.add(*(_pick(builder, products, range(first, SHORT_LANES, 2)) for first in (0, 1)))
 
 
 def _polynomial(builder: Any, x: Any, coefficients: list[float]) -> Any:
@@ -229,15 +252,8 @@ def _polynomial(builder: Any, x: Any, coefficients: list[float]) -> Any:
     return value
 
 
-def _add_rows(builder: Any, left: Any, right: Any) -> Any:
-    kind = ir.FunctionType(_SHORTS, [_SHORTS, _SHORTS])
-    add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sadd.sat.v{LANES}i16")
-    pairs = zip(cgutils.unpack_tuple(builder, left), cgutils.unpack_tuple(builder, right), strict=True)
-    return cgutils.pack_array(builder, [builder.call(add, pair) for pair in pairs])
-
-
 def _define(function: Any, instruction: str) -> None:
-    kinds = (_VECTOR, _ROW) if instruction == "fadd" else (_VECTOR,)
+    kinds = (_FLOAT_VECTOR, _SHORT_VECTOR) if instruction == "fadd" else (_FLOAT_VECTOR,)
 
     @type_callable(function)
     def infer(context: Any) -> Any:
@@ -245,9 +261,10 @@ def _define(function: Any, instruction: str) -> None:
 
     @lower_builtin(function, _Vector, _Vector)
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if signature.return_type == _ROW:
-            return _add_rows(builder, *args)
-        return getattr(builder, instruction)(*args, flags=["contract"])
+        if signature.return_type == _FLOAT_VECTOR:
+            return getattr(builder, instruction)(*args, flags=["contract"])
+        add = _declared(builder, f"llvm.sadd.sat.v{SHORT_LANES}i16", _SHORTS, _SHORTS, _SHORTS)
+        return builder.call(add, args)
 
 
 _define(operator.add, "fadd")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.kernels.arrays import empty
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.dictionary import LONGEST_ENTRY, bonus_of, is_hint
@@ -18,6 +19,8 @@ from nncorr.text.labels import NO_BASE, PAD_TAG, B, E, M, S, Tags, label_table
 from nncorr.text.rules import FORBID, FORCE, FREE
 from nncorr.text.segmentation import Gaps
 
+Doubles = NDArray[np.float64]
+
 _NEVER = -1e30
 
 
@@ -25,7 +28,7 @@ class Decoder(NamedTuple):
     """A label scheme and its transitions, by tag."""
 
     labels: Tags  # [base's tag, tag]
-    transitions: NDArray[np.float64]  # [base's tag before, base's tag, tag before, tag]
+    transitions: Doubles  # [base's tag before, base's tag, tag before, tag]
 
 
 def make_decoder(scheme: str, label_transitions: Floats, trust: float) -> Decoder:
@@ -47,10 +50,12 @@ def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, 
     n = len(tags)
     # The low four bits say which of its two possible predecessors each tag took. Above them is the length
     # of the hint that ends here, if the best path to E took one.
-    back = np.empty(n, np.uint16)
-    hinted = np.empty((LONGEST_ENTRY if len(entries) else 0, 2))
+    back = empty((n,), np.uint16)
+    hinted = empty((LONGEST_ENTRY if len(entries) else 0, 2), np.float64)
     for slot in range(len(hinted)):
         hinted[slot, 0] = _NEVER
+    gains = empty((len(entries),), np.float64)
+    _score_hints(decoder, emissions, tags, constraints, entries, gains)
     m, e, b, s = _NEVER, _NEVER, _NEVER, 0.0
     before, entry = np.uint8(PAD_TAG), 0
     for t in range(np.uint64(n)):
@@ -74,38 +79,29 @@ def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, 
                 e = hinted[slot, 0]
                 choices |= int(hinted[slot, 1]) << 4
             hinted[slot, 0] = _NEVER
-            while entry < len(entries) and entries[entry, 0] == t:
-                start, length, value = entries[entry, 0], entries[entry, 1], entries[entry, 2]
+            while entry < len(entries) and entries[entry, 0] == np.int64(t):
+                length, gain = entries[entry, 1], gains[entry]
                 entry += 1
-                if not is_hint(value):
-                    continue
+                slot = (np.int64(t) + length - 1) % LONGEST_ENTRY
                 if length == 1:
-                    s += bonus_of(value)
-                    continue
-                path = (
-                    b
-                    + bonus_of(value)
-                    + _word(labels, transitions, emissions, tags, constraints, start, length)
-                )
-                slot = (start + length - 1) % LONGEST_ENTRY
-                if path > hinted[slot, 0]:
-                    hinted[slot, 0], hinted[slot, 1] = path, length
+                    s += max(gain, 0.0)
+                elif b + gain > hinted[slot, 0]:
+                    hinted[slot, 0], hinted[slot, 1] = b + gain, length
         back[t] = choices
         before = tag
 
-    gaps = np.empty(n + 1, np.uint8)
+    gaps = empty((n + 1,), np.uint8)
     gaps[n] = 1
-    state, inside = (S if s > e else E), 0
-    for step in range(n):
-        t = np.uint64(n - 1 - step)  # type: ignore[assignment]
-        gaps[t] = (state >> 1) & (verdict_of(constraints[t]) != FORBID)
-        if back[t] > 15 and state == E:
-            inside = back[t] >> 4
-        if inside > 1:
-            inside -= 1
-            state = B if inside == 1 else M
-        else:
-            state = (state >> 1) + 2 * (back[t] >> state & 1)
+    state, end = np.int64(S if s > e else E), n
+    while end:
+        start = end - 1
+        if back[np.uint64(start)] > 15 and state == E:
+            state, start = B, end - (back[start] >> 4)
+            for inside in range(start + 1, end):
+                gaps[inside] = 0
+        here, end = np.uint64(start), start
+        gaps[here] = (state >> 1) & (verdict_of(constraints[here]) != FORBID)
+        state = (state >> 1) + 2 * (back[here] >> state & 1)
     return gaps
 
 
@@ -180,20 +176,17 @@ def _verdict(constraint: int, before: int, tag: int) -> int:
 
 
 @leaf
-def _word(
-    labels: Tags,
-    transitions: Floats,
-    emissions: Floats,
-    tags: Tags,
-    constraints: Gaps,
-    start: int,
-    length: int,
-) -> float:
-    """The score of a word's characters after the first."""
-    score, last = 0.0, B
-    for t in range(start + 1, start + length):
-        tag = E if t == start + length - 1 else M
-        score += transitions[tags[t - 1], tags[t], last, tag] + emissions[t, labels[tags[t], tag]]
-        score += _NEVER * (verdict_of(constraints[t]) == FORCE)
-        last = tag
-    return score
+def _score_hints(
+    decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, entries: Matches, gains: Doubles
+) -> None:
+    """For each hint, its bonus and the score of its characters after the first."""
+    labels, transitions = decoder
+    for entry in range(len(entries)):
+        start, end, value = entries[entry, 0], entries[entry, 0] + entries[entry, 1], entries[entry, 2]
+        gain, last = bonus_of(value) if is_hint(value) else _NEVER, B
+        for t in range(start + 1, end):
+            tag = E if t == end - 1 else M
+            gain += transitions[tags[t - 1], tags[t], last, tag] + emissions[t, labels[tags[t], tag]]
+            gain += _NEVER * (verdict_of(constraints[t]) == FORCE)
+            last = tag
+        gains[entry] = gain

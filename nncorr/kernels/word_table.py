@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.kernels.arrays import aligned, empty
 from nncorr.kernels.compiler import jit, leaf
-from nncorr.kernels.simd import prefetch
+from nncorr.kernels.simd import PAIRS, paired_with, prefetch
 from nncorr.text.characters import Codes
 from nncorr.text.word_list import HASH_FACTOR, WordList
 
@@ -15,20 +16,21 @@ Matches = NDArray[np.int64]
 """[match, (start, length, value)]. Those of one length go from the left, and those of one start by length."""
 
 VALUE = 2**32 - 1
-_PREFIX = 2**32
 _LINE_FEED = 10
 _BLOCK = 1024
-_SEEN_BITS = 2
-"""`WordTable.seen` has 2 to this power bits for each slot."""
+_KEY, _ENTRY = range(2)
+_ROOM = 1.75
+"""Slots for each word and each start of one, counted as if no two words started alike."""
 
 
 class WordTable(NamedTuple):
-    """Open addressing. A slot holds a key, then the word's value and whether a longer word starts with it."""
+    """The words and their starts, in buckets. One that is full spills into the next.
 
-    slots: NDArray[np.int64]
-    seen: NDArray[np.uint8]
-    """A bit that each key sets. It stays in the cache, and spares most absent keys a trip to memory."""
-    shift: int
+    An entry's low half is the word's value. Its high half has the `_follower` bit of each character that can
+    come next, which spares most absent keys a trip to memory.
+    """
+
+    buckets: NDArray[np.int64]  # [bucket, key or entry, slot]
     shortest: int
     """The length of the shortest word, or 0 if there are none."""
 
@@ -37,10 +39,8 @@ def word_table(lists: Sequence[WordList]) -> WordTable:
     """One table for several lists: list `i` gives byte `i` of a value. A lone list may use all four."""
     lengths = np.concatenate([[], *(words.lengths() for words in lists)]).astype(np.int64)
     shortest = int(lengths.min()) if len(lengths) else 0
-    bits = max(1, int(1.25 * (lengths - shortest + 1).sum()).bit_length())
-    # Unlike `zeros`, `full` asks Linux for huge pages, which make random lookups faster.
-    slots = np.full((2**bits, 2), 0, np.int64)
-    table = WordTable(slots, np.zeros(2 ** (bits + _SEEN_BITS) // 8, np.uint8), 64 - bits, shortest)
+    size = 1 + int(_ROOM * (lengths - shortest + 1).sum()) // PAIRS
+    table = WordTable(aligned((size, 2, PAIRS), np.int64), shortest)
     for number, words in enumerate(lists):
         _insert(table, np.array(words.codes), words.values << np.uint32(8 * number))
     return table
@@ -53,24 +53,20 @@ def find_words(table: WordTable, codes: Codes) -> Matches:
     The candidates of a block grow together, a character at a time. So no branch depends on a lookup, and
     the lookups wait for memory side by side.
     """
-    slots, _, shift, shortest = table
-    if not shortest:
-        return np.empty((0, 3), np.int64)
-    size = len(codes)
-    candidates = np.empty((min(size, _BLOCK), 2), np.int64)  # start, key
-    matches, found = np.empty((2 * len(candidates), 3), np.int64), np.int64(0)
+    size = len(codes) if table.shortest else 0
+    room = min(size, _BLOCK)
+    candidates = empty((room, 3), np.int64)  # start, key, entry
+    matches, found = empty((2 * room, 3), np.int64), np.int64(0)
     for first in range(0, size, _BLOCK):
-        count, length = min(size - first, _BLOCK), 0
-        for number in range(count):
-            candidates[number, 0], candidates[number, 1] = first + number, 0
+        length = table.shortest
+        count = max(0, min(size - first - length + 1, _BLOCK))
+        _start_keys(codes, first, length, candidates[:count])
         while count:
+            if found + count > len(matches):
+                matches = _doubled(matches)
+            _look_up(table.buckets, candidates[:count])
+            count, found = _sort_out(codes, length, candidates[:count], matches, found)
             length += 1
-            count -= candidates[count - 1, 0] + length > size
-            count = _grow(table, codes, length, candidates[:count])
-            if length >= shortest:
-                if found + count > len(matches):
-                    matches = _doubled(matches)
-                count, found = _look_up(slots, shift, length, candidates[:count], matches, found)
     return matches[:found]
 
 
@@ -79,7 +75,7 @@ def by_start(matches: Matches, size: int) -> Matches:
     """The matches in a text of this size, by start and then by length."""
     if not len(matches):
         return matches
-    places, ordered = np.empty(size + 1, np.uint32), np.empty((len(matches), 3), np.int64)
+    places, ordered = empty((size + 1,), np.uint32), empty((len(matches), 3), np.int64)
     for start in range(size + 1):
         places[start] = 0
     for match in range(len(matches)):
@@ -95,73 +91,91 @@ def by_start(matches: Matches, size: int) -> Matches:
 
 
 @leaf
-def _grow(table: WordTable, codes: Codes, length: int, candidates: NDArray[np.int64]) -> int:
-    """Give each candidate its next character, and keep those that may be listed. Returns how many."""
-    kept = 0
+def _start_keys(codes: Codes, first: int, length: int, candidates: NDArray[np.int64]) -> None:
     for number in range(len(candidates)):
-        start = candidates[number, 0]
-        key = (candidates[number, 1] + codes[np.uint64(start + length - 1)] + 1) * HASH_FACTOR
-        candidates[np.uint64(kept), 0], candidates[np.uint64(kept), 1] = start, key
-        bit = (key >> table.shift - _SEEN_BITS) & (8 * len(table.seen) - 1)
-        kept += 1 if length < table.shortest else table.seen[np.uint64(bit >> 3)] >> (bit & 7) & 1
-    return kept
+        key = 0
+        for t in range(first + number, first + number + length):
+            key = _extended(key, codes[np.uint64(t)])
+        candidates[np.uint64(number), 0], candidates[np.uint64(number), 1] = first + number, key
 
 
 @leaf
-def _look_up(
-    slots: NDArray[np.int64],
-    shift: int,
-    length: int,
-    candidates: NDArray[np.int64],
-    matches: Matches,
-    found: int,
+def _look_up(buckets: NDArray[np.int64], candidates: NDArray[np.int64]) -> None:
+    """Give each candidate its key's entry, or 0."""
+    for number in range(np.uint64(len(candidates))):
+        prefetch(buckets, (_home(candidates[number, 1], len(buckets)), 0, 0))
+    for number in range(np.uint64(len(candidates))):
+        key = candidates[number, 1]
+        bucket = _home(key, len(buckets))
+        while True:
+            entry = paired_with(buckets, (bucket, _KEY, 0), key)
+            if min(np.uint64(entry == 0), np.uint64(buckets[bucket, _ENTRY, PAIRS - 1])) == 0:
+                break
+            bucket = _next(bucket, len(buckets))
+        candidates[number, 2] = entry
+
+
+@leaf
+def _sort_out(
+    codes: Codes, length: int, candidates: NDArray[np.int64], matches: Matches, found: int
 ) -> tuple[int, int]:
-    """Add the words to `matches`, and keep the candidates that start longer ones. Returns both counts."""
-    for number in range(len(candidates)):
-        prefetch(slots, ((candidates[number, 1] >> shift) & (len(slots) - 1), 0))
+    """Add the words to `matches`, and keep those that may go on, a character longer. Returns both counts."""
     kept = 0
-    for number in range(len(candidates)):
-        start, key = candidates[number, 0], candidates[number, 1]
-        entry, match = slots[_slot(slots, shift, key), 1], np.uint64(found)
+    for number in range(np.uint64(len(candidates))):
+        start, key, entry = candidates[number, 0], candidates[number, 1], candidates[number, 2]
+        match = np.uint64(found)
         matches[match, 0], matches[match, 1], matches[match, 2] = start, length, entry & VALUE
         found += entry & VALUE != 0
-        candidates[np.uint64(kept), 0], candidates[np.uint64(kept), 1] = start, key
-        kept += entry >= _PREFIX
+        if start + length < len(codes):
+            code = codes[np.uint64(start + length)]
+            candidates[np.uint64(kept), 0], candidates[np.uint64(kept), 1] = start, _extended(key, code)
+            kept += entry & _follower(code) != 0
     return kept, found
 
 
 @leaf
-def _slot(slots: NDArray[np.int64], shift: int, key: int) -> int:
-    """The slot that holds the key, or the empty one where it belongs."""
-    last = len(slots) - 1
-    slot = (key >> shift) & last
-    while slots[slot, 0] != key and slots[slot, 1] != 0:
-        slot = (slot + 1) & last
-    return slot
+def _extended(key: int, code: int) -> int:
+    return (key + code + 1) * HASH_FACTOR
+
+
+@leaf
+def _follower(code: int) -> int:
+    return 1 << (32 + code % 32)
+
+
+@leaf
+def _home(key: int, buckets: int) -> np.uint64:
+    """The key's high half, scaled to the number of buckets."""
+    return np.uint64((key >> 32 & VALUE) * buckets >> 32)
+
+
+@leaf
+def _next(bucket: np.uint64, buckets: int) -> np.uint64:
+    return np.uint64((np.int64(bucket) + 1) % buckets)
 
 
 @jit
 def _insert(table: WordTable, codes: Codes, values: NDArray[np.uint32]) -> None:
-    slots, seen, shift, shortest = table
+    buckets, shortest = table
     key = length = word = 0
     for position in range(len(codes)):
         if codes[position] == _LINE_FEED:
             key = length = 0
             word += 1
             continue
-        key = (key + codes[position] + 1) * HASH_FACTOR
-        length += 1
+        key, length, following = _extended(key, codes[position]), length + 1, codes[position + 1]
         if length >= shortest:
-            slot = _slot(slots, shift, key)
-            slots[slot, 0] = key
-            bit = (key >> shift - _SEEN_BITS) & (8 * len(seen) - 1)
-            seen[bit >> 3] |= 1 << (bit & 7)
-            slots[slot, 1] |= values[word] if codes[position + 1] == _LINE_FEED else _PREFIX
+            bucket, slot = _home(key, len(buckets)), 0
+            while buckets[bucket, _KEY, slot] != key and buckets[bucket, _ENTRY, slot]:
+                slot = (slot + 1) % PAIRS
+                bucket = bucket if slot else _next(bucket, len(buckets))
+            buckets[bucket, _KEY, slot] = key
+            buckets[bucket, _ENTRY, slot] |= values[word] if following == _LINE_FEED else _follower(following)
 
 
 @jit
 def _doubled(matches: Matches) -> Matches:
-    larger = np.empty((2 * len(matches), 3), np.int64)
+    larger = empty((2 * len(matches), 3), np.int64)
     for row in range(len(matches)):
         for column in range(3):
             larger[row, column] = matches[row, column]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.kernels.arrays import empty
 from nncorr.kernels.compiler import jit
 from nncorr.kernels.dictionary import Dictionary, apply_dictionary
 from nncorr.kernels.rules import apply_rules
@@ -88,7 +89,7 @@ class Encoder:
 def read(encoder: EncoderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Tags, Gaps]:
     """The folded characters, the base's tags and the rules' constraints."""
     n = len(text)
-    codes, flags = np.empty(n, np.uint32), np.empty((3, n + 1), np.uint8)
+    codes, flags = empty((n,), np.uint32), empty((3, n + 1), np.uint8)
     symbols, tags, constraints = flags[0, :n], flags[1, :n], flags[2]
     starts = constraints  # borrowed, until the rules overwrite it
     for t in range(np.uint64(n)):

@@ -2,16 +2,16 @@
 
 import copy
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.experimental import structref
-from numpy.typing import NDArray
 
 from nncorr.bases.base import Base
 from nncorr.kernels import cpython
+from nncorr.kernels.arrays import empty, read_only
 from nncorr.kernels.compiler import bound, jit
 from nncorr.kernels.dictionary import apply_dictionary, settle
 from nncorr.kernels.network import LABELS, STRETCH, QuantisedNetwork, score_labels
@@ -20,9 +20,10 @@ from nncorr.kernels.word_table import Matches, find_words, word_table
 from nncorr.runtime.crf_tagger import score_features
 from nncorr.runtime.encode import EncodedText, Encoder, EncoderTables, read
 from nncorr.runtime.model import Floats, Model, Network
-from nncorr.runtime.output.tokens import CHARACTERS, replace_by_tokens, tokens
+from nncorr.runtime.output.tokens import RECENT, Strings, replace_by_tokens, tokens_by_text
 from nncorr.runtime.quantise import quantise
 from nncorr.runtime.user_dictionary import make_dictionary
+from nncorr.text.characters import Codes, code_points
 from nncorr.text.segmentation import NO_LENGTHS, Gaps, Lengths
 
 
@@ -45,16 +46,21 @@ class Engine:
 
     def gaps(self, text: str, base: Lengths) -> Gaps:
         """The best segmentation."""
-        encoded = self.encoder.encode(text, base)
-        return encoded.restore(decode(self._decoder, encoded, self.score(encoded)))
+        return self._gaps(text, code_points(text), base)
 
     def tokens(self, text: str, base: Base, offsets: bool = False) -> list[Any]:
         """The slices of the text that `gaps` gives. A short text takes one call, which keeps the GIL."""
-        if len(text) > STRETCH or self._cut is None:
-            return tokens(text, self.gaps(text, base.lengths((text,))), offsets)
+        if len(text) > STRETCH or self._box is None:
+            return self.tokens_by_text([text], base.lengths((text,)), offsets)[0]
         holder: list[Any] = [text, base.cut(text)]
-        self._cut(id(holder), offsets)
+        self._cut(self._box, id(holder), offsets)
         return holder[0]
+
+    def tokens_by_text(self, texts: list[str], base: Lengths, offsets: bool = False) -> list[list[Any]]:
+        """`tokens` for each text. `base` is for the texts joined by line feeds."""
+        text = "\n".join(texts)
+        points = code_points(text)
+        return tokens_by_text(texts, points, self._gaps(text, points, base), offsets)
 
     def score(self, encoded: EncodedText) -> Floats:
         """The score of each [character, label]."""
@@ -87,15 +93,24 @@ class Engine:
     def _use(self, model: Model) -> None:
         self.model = model
         self.encoder = Encoder(model.rules, model.idioms, make_dictionary(model))
-        vars(self).pop("_cut", None)
+        self._box = None
+        """A CRF, or a network with placeholders, has none, and goes step by step."""
+        if self._network is not None and model.idioms is None:
+            self._box = _boxed((self.encoder.tables, self._network, self._decoder, RECENT))
+
+    def _gaps(self, text: str, points: Codes, base: Lengths) -> Gaps:
+        if self._box is not None:
+            return self._segment(self._box, points, np.ascontiguousarray(base, np.int64))
+        encoded = self.encoder.encode(text, base)
+        return encoded.restore(decode(self._decoder, encoded, self.score(encoded)))
 
     @cached_property
-    def _cut(self) -> Callable[[int, bool], None] | None:
-        """Compiled at first use. A CRF, or a network with placeholders, has none."""
-        if self._network is None or self.model.idioms is not None:
-            return None
-        box = _boxed((self.encoder.tables, self._network, self._decoder, CHARACTERS))
-        return partial(bound(_cut, box, 0, False), box)
+    def _segment(self) -> Callable[[Any, Codes, Lengths], Gaps]:
+        return bound(_segment, self._box, code_points(""), NO_LENGTHS)
+
+    @cached_property
+    def _cut(self) -> Callable[[Any, int, bool], None]:
+        return bound(_cut, self._box, 0, False)
 
 
 def decode(decoder: Decoder, encoded: EncodedText, scores: Floats) -> Gaps:
@@ -120,23 +135,31 @@ structref.define_proxy(_Box, _BoxType, ["parts"])
 
 
 @jit
-def _boxed(parts: tuple[EncoderTables, QuantisedNetwork, Decoder, NDArray[np.intp]]) -> Any:
+def _boxed(parts: tuple[EncoderTables, QuantisedNetwork, Decoder, Strings]) -> Any:
     return _Box(parts)
+
+
+@jit
+def _segment(box: Any, points: Codes, base: Lengths) -> Gaps:
+    """Every step in one call, so that a thread lets go of the GIL only once."""
+    encoder, network, decoder, _ = box.parts
+    codes, tags, constraints = read(encoder, points, base)
+    entries = apply_dictionary(encoder.dictionary, codes, constraints)
+    scores = empty((len(codes), LABELS), np.float32)
+    score_labels(network, codes, tags, scores)
+    gaps = viterbi(decoder, scores, tags, constraints, entries)
+    settle(entries, constraints, gaps)
+    return gaps
 
 
 @cpython.with_objects
 def _cut(box: Any, holder: int, offsets: bool) -> None:
     """In a list of a text and its base's tokens, replace the text by its own tokens."""
     text, words = cpython.PyList_GetItem(holder, 0), cpython.PyList_GetItem(holder, 1)
-    points = np.empty(cpython.PyUnicode_GetLength(text), np.uint32)
+    points = empty((cpython.PyUnicode_GetLength(text),), np.uint32)
     cpython.checked_new(cpython.PyUnicode_AsUCS4(text, points.ctypes.data, len(points), 0))
-    base = np.empty(cpython.PyList_Size(words), np.int64)
+    base = empty((cpython.PyList_Size(words),), np.int64)
     cpython.measure(words, base)
-    encoder, network, decoder, characters = box.parts
-    codes, tags, constraints = read(encoder, points, base)
-    entries = apply_dictionary(encoder.dictionary, codes, constraints)
-    scores = np.zeros((len(codes), LABELS), np.float32)
-    score_labels(network, codes, tags, scores)
-    gaps = viterbi(decoder, scores, tags, constraints, entries)
-    settle(entries, constraints, gaps)
-    replace_by_tokens(holder, 0, gaps, offsets, characters, np.empty((3, len(gaps)), np.int32))
+    replace_by_tokens(
+        holder, np.int64(1), read_only(points), _segment(box, read_only(points), base), offsets, box.parts[3]
+    )

@@ -23,7 +23,7 @@ from nncorr.runtime.model_file import GENERAL_MODEL, model_bytes, parse_model, r
 from nncorr.runtime.open_base import NoBase, as_corrector, open_base
 from nncorr.runtime.output import text as output
 from nncorr.runtime.output.spans import token_spans, triples_by_text
-from nncorr.runtime.output.tokens import tokens, tokens_by_text
+from nncorr.runtime.output.tokens import tokens
 from nncorr.runtime.pipeline import Engine
 from nncorr.runtime.removed_words import with_cuts
 from nncorr.runtime.search import Indexer, in_jiebas_order
@@ -78,10 +78,10 @@ class Segmenter:
     def cut_batch(self, texts: Iterable[str], threads: int = 1) -> list[list[str]]:
         """`cut` for each text, faster. A text's result doesn't depend on its neighbours."""
         listed = as_words(texts, "texts")
-        _ = self.base, self.engine  # made once, before the threads start
+        _, engine = self.base, self.engine  # made once, before the threads start
 
         def cut(chunk: slice) -> list[list[str]]:
-            return tokens_by_text(listed[chunk], self.joined_gaps(listed[chunk]))
+            return engine.tokens_by_text(listed[chunk], self._lengths(listed[chunk], None))
 
         return list(chain.from_iterable(map_chunks(cut, listed, threads)))
 
