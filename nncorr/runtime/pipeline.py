@@ -16,7 +16,7 @@ from nncorr.kernels.compiler import bound, jit
 from nncorr.kernels.dictionary import apply_dictionary, settle
 from nncorr.kernels.network import LABELS, STRETCH, QuantisedNetwork, score_labels
 from nncorr.kernels.viterbi import Decoder, make_decoder, marginals, viterbi
-from nncorr.kernels.word_table import Matches, find_words, word_table
+from nncorr.kernels.word_table import word_table
 from nncorr.runtime.crf_tagger import score_features
 from nncorr.runtime.encode import EncodedText, Encoder, EncoderTables, read
 from nncorr.runtime.model import Floats, Model, Network
@@ -80,15 +80,6 @@ class Engine:
         scores /= model.temperature
         boundaries, words = marginals(cooled, scores, encoded.tags, encoded.constraints, gaps)
         return encoded.restore(gaps), encoded.restore(boundaries), words
-
-    def known_words(self, text: str) -> tuple[Gaps, Matches]:
-        """The text's constraints, and where it has words of the user's dictionary or of a plain word list."""
-        codes, _, constraints, entries = self.encoder.parts(text, NO_LENGTHS)
-        if self._network is None:
-            return constraints, entries
-        listed = find_words(self._network.inputs.words, self._network.inputs.variants[codes])
-        # The first list also holds strings that are known not to be words.
-        return constraints, np.vstack([entries, listed[listed[:, 2] > 255]])
 
     def _use(self, model: Model) -> None:
         self.model = model

@@ -18,7 +18,7 @@ LISTS = (
     {"仓配": 1, "云云": 7},
     {"云云云": 255},
 )
-WORDS = ["云仓", "配送", "中心", "云", "雲", "新", "ab", "７", "，", " ", "\t"]
+WORDS = ["云仓", "配送", "中心", "云", "新", "ab", "７", "，", " ", "\t"]
 
 
 def model_of(cell, units, **sizes):
@@ -80,5 +80,11 @@ def test_a_stretch_of_a_long_run_sees_its_margins_and_no_more(score):
     text = "".join(np.random.default_rng(0).choice(list("云仓配送中心新"), 3 * STRETCH))
     scores = score(text)
     np.testing.assert_array_equal(score(text[: STRETCH + MARGIN])[:STRETCH], scores[:STRETCH])
-    alone = score(text[STRETCH - MARGIN : 2 * STRETCH - MARGIN])
-    np.testing.assert_allclose(alone[MARGIN:-MARGIN], scores[STRETCH : 2 * STRETCH - 2 * MARGIN], atol=0.01)
+    changed = "新" * (STRETCH - MARGIN) + text[STRETCH - MARGIN :]
+    np.testing.assert_array_equal(score(changed)[STRETCH:], scores[STRETCH:])
+    assert (score(text[STRETCH:])[0] != scores[STRETCH]).any()
+    assert (score(text[:STRETCH])[-1] != scores[STRETCH - 1]).any()
+
+
+def test_a_variant_is_read_as_its_usual_form(score):
+    np.testing.assert_array_equal(score("雲仓配送雲雲"), score("云仓配送云云"))

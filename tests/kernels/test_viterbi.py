@@ -6,18 +6,23 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tiny_models import tiny_model
 
 from nncorr.corpus.word_lists import parse_entry
 from nncorr.kernels.constraints import verdict_of
-from nncorr.kernels.dictionary import FORCED, HINT_UNIT
+from nncorr.kernels.dictionary import bonus_of, is_hint
 from nncorr.kernels.viterbi import make_decoder, marginals, viterbi
 from nncorr.runtime.encode import Encoder
-from nncorr.runtime.user_dictionary import keyed
+from nncorr.runtime.entries import Entries
+from nncorr.runtime.user_dictionary import keyed, make_dictionary
 from nncorr.text.labels import SCHEMES
 from nncorr.text.rules import FORBID, FORCE, RULES
 from nncorr.text.segmentation import NO_LENGTHS, UNKNOWN, Segmentation
 
 WORDS = st.text("甲乙", min_size=1, max_size=4)
+ENTRIES = st.tuples(WORDS, st.sampled_from([None, 1, 1, 500, 10**7])) | st.tuples(
+    WORDS.map("|{}|".format), st.none()
+)
 
 
 class Problem:
@@ -29,7 +34,8 @@ class Problem:
             flags = np.r_[1, random.integers(0, 2, len(text) - 1), 1]
             lengths = np.diff(np.flatnonzero(flags))
             self.base = Segmentation.from_lengths(text, lengths).gaps
-        encoder = Encoder(RULES, None, keyed([parse_entry(*entry) for entry in entries], "test"), 0.5)
+        listed = Entries.of(keyed([parse_entry(*entry) for entry in entries], "test").values())
+        encoder = Encoder(RULES, None, make_dictionary(tiny_model(dictionary=listed, temperature=0.5)))
         known = random.choice([0, 1, *[UNKNOWN] * 10], len(text) + 1).astype(np.uint8)
         self.encoded = encoder.encode(text, lengths, known)
         self.scores = random.normal(0, 2, (len(text), 4)).astype(np.float32)
@@ -60,9 +66,9 @@ class Problem:
                 total += self.trust * (self.base is not None and gaps[t] == self.base[t])
         words = spans(gaps)
         return total + sum(
-            value * HINT_UNIT
+            bonus_of(value)
             for start, size, value in hints
-            if value < FORCED and (start, start + size) in words
+            if is_hint(value) and (start, start + size) in words
         )
 
     def arguments(self):
@@ -78,7 +84,7 @@ def problems(scheme):
         Problem,
         st.just(scheme),
         st.text(st.sampled_from("甲乙甲乙甲乙a。 "), min_size=1, max_size=8),
-        st.lists(st.tuples(WORDS, st.sampled_from([None, 1, 1, 500, 10**7])), max_size=5),
+        st.lists(ENTRIES, max_size=5),
         st.sampled_from([0, 0.5, 3]),
         st.integers(0, 10**6),
     )
