@@ -5,6 +5,8 @@ services:
     command:
       - --model_config_file=/models/models.config
       - --model_config_file_poll_wait_seconds=60
+      # The default of 30 s is too short for some requests near the size limit.
+      - --rest_api_timeout_in_ms=300000
     # The server has no authentication, so only this machine can reach it.
     ports:
       - "127.0.0.1:8500:8500" # gRPC

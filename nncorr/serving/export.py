@@ -16,7 +16,7 @@ from nncorr.serving.versions import add_version
 def export(model: str | os.PathLike[str] | Segmenter, folder: str | os.PathLike[str]) -> Path:
     """Write a model as the next numbered SavedModel in `folder`, and return that version's path.
 
-    `model` is a model file or a Segmenter, whose dictionary goes into the graph. The version appears at once
+    `model` is a model file or a Segmenter. Its dictionary goes into the graph. The version appears at once
     and whole, after it has been loaded again and checked against the runtime.
     """
     segmenter = model if isinstance(model, Segmenter) else load(model)
@@ -32,9 +32,9 @@ def export(model: str | os.PathLike[str] | Segmenter, folder: str | os.PathLike[
         )
 
     def write(draft: Path) -> None:
-        graph = Graph(segmenter.model, segmenter.entries)
+        graph = Graph(segmenter.model)
         tf.saved_model.save(graph, str(draft), graph.signature())
         write_warm_up(segmenter.model, draft)
-        check(draft, segmenter)
+        check(draft, segmenter.model)
 
     return add_version(Path(folder), write)

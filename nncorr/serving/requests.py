@@ -1,18 +1,17 @@
-"""Requests that fit a model: one to show the user, and those that warm the server up."""
+"""Requests that fit a model: one to show the user, and one that warms the server up."""
 
 import json
 import shlex
 from pathlib import Path
 from urllib.parse import quote
 
-from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
+from google.protobuf.wrappers_pb2 import BytesValue
 
 from nncorr.layers.backend import tf
 from nncorr.runtime.model import Model
 from nncorr.serving.chain import input_names
 
 _EXAMPLE = {"text": "今天天气很好。", "base_words": "今天天气 很 好 。"}
-_WARM_UP_BATCHES = (1, 32)
 
 
 def curl_command(model: Model, name: str) -> str:
@@ -22,14 +21,22 @@ def curl_command(model: Model, name: str) -> str:
 
 
 def write_warm_up(model: Model, version: Path) -> None:
-    """The server runs these before it takes traffic, so that no client waits for the graph's optimisation."""
+    """The server runs this before it takes traffic, so that no client waits for the graph's optimisation.
+
+    It has one row: the server batches it like any other, and more than `max_batch_size` would fail the load.
+    """
+    # PredictionLog.predict_log (6) .request (1) .inputs (2), a map from a name (1) to a tensor (2).
+    # TF Serving's own classes for these come in a package that would tie us to one version of TensorFlow.
+    tensors = {
+        name: tf.make_tensor_proto([_EXAMPLE[name]]).SerializeToString() for name in input_names(model)
+    }
+    inputs = [_field(2, _field(1, name.encode()) + _field(2, tensor)) for name, tensor in tensors.items()]
     folder = version / "assets.extra"
     folder.mkdir()
     with tf.io.TFRecordWriter(str(folder / "tf_serving_warmup_requests")) as writer:
-        for size in _WARM_UP_BATCHES:
-            log = PredictionLog()
-            request = log.predict_log.request
-            request.model_spec.signature_name = tf.saved_model.DEFAULT_SERVING_SIGNATURE_DEF_KEY
-            for name in input_names(model):
-                request.inputs[name].CopyFrom(tf.make_tensor_proto([_EXAMPLE[name]] * size))
-            writer.write(log.SerializeToString())
+        writer.write(_field(6, _field(1, b"".join(inputs))))
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """A field of a protocol buffer. `BytesValue` writes the length, after a first byte that says field 1."""
+    return bytes([number << 3 | 2]) + BytesValue(value=content).SerializeToString()[1:]

@@ -16,16 +16,16 @@ import pytest
 import tensorflow as tf
 from google.protobuf import text_format
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
-from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
-from tensorflow_serving.config.model_server_config_pb2 import ModelServerConfig
+from tiny_models import tiny_model
 
 import nncorr
 from nncorr.runtime.segmenter import Segmenter
 from nncorr.serving.chain import input_names
-from nncorr.serving.check import check
+from nncorr.serving.check import check, request_of
 from nncorr.serving.requests import curl_command
+from nncorr.text.segmentation import Segmentation
 
-CONFIG = Path(__file__).parents[3] / "saved_models" / "models.config"
+CONFIG = Path(__file__).parents[2] / "saved_models" / "models.config"
 
 
 @pytest.fixture
@@ -38,7 +38,12 @@ def printed(exported):
 
 def assert_answers(body, predictions):
     (instance,), (prediction,) = json.loads(body)["instances"], predictions
-    words = nncorr.load().correct(instance["base_words"].split())
+    segmenter = nncorr.load()
+    words = (
+        segmenter.correct(instance["base_words"].split())
+        if "base_words" in instance
+        else segmenter(instance["text"])
+    )
     assert prediction["words"] == " ".join(words)
     assert [instance["text"][start:end] for start, end in json.loads(prediction["offsets"])] == words
 
@@ -79,18 +84,22 @@ def post_when_up(server, url, body):
 
 
 def test_the_config_names_the_model_that_the_request_asks_for(printed):
-    (model,) = text_format.Parse(CONFIG.read_text(), ModelServerConfig()).model_config_list.config
+    protos = pytest.importorskip("tensorflow_serving.config.model_server_config_pb2")
+    (model,) = text_format.Parse(CONFIG.read_text(), protos.ModelServerConfig()).model_config_list.config
     assert printed[0].endswith(f"/v1/models/{model.name}:predict")
     assert model.base_path == f"/models/{model.name}"
 
 
-def test_the_warm_up_requests_run(exported, serve):
-    records = tf.data.TFRecordDataset(str(exported[0] / "1" / "assets.extra" / "tf_serving_warmup_requests"))
-    requests = [PredictionLog.FromString(record.numpy()).predict_log.request for record in records]
-    assert requests
-    for request in requests:
-        inputs = {name: tf.constant(tf.make_ndarray(tensor)) for name, tensor in request.inputs.items()}
-        assert all(serve(**inputs)["words"].numpy())
+def test_the_warm_up_request_runs_and_fits_any_max_batch_size(exported, serve):
+    protos = pytest.importorskip("tensorflow_serving.apis.prediction_log_pb2")
+    (record,) = tf.data.TFRecordDataset(
+        str(exported[0] / "1" / "assets.extra" / "tf_serving_warmup_requests")
+    )
+    request = protos.PredictionLog.FromString(record.numpy()).predict_log.request
+    assert request.model_spec.signature_name == ""  # which means the default one
+    inputs = {name: tf.constant(tf.make_ndarray(tensor)) for name, tensor in request.inputs.items()}
+    (words,) = serve(**inputs)["words"].numpy()
+    assert words.decode().replace(" ", "") == "今天天气很好。"
 
 
 def test_the_graph_has_no_op_that_a_server_may_lack(exported):
@@ -103,25 +112,29 @@ def test_the_graph_has_no_op_that_a_server_may_lack(exported):
 
 
 def test_the_dictionary_is_inside(ask, serve):
-    assert (
-        "机检修码" in ask(serve, text=["电机检修码头"], base_words=["电机 检修 码头"])[0][0].decode().split()
-    )
+    request = request_of(nncorr.load().model, [Segmentation.from_words(["电机", "检修", "码头"])])
+    assert "机检修码" in ask(serve, **request)[0][0].decode().split()
 
 
 def test_the_check_refuses_a_graph_that_differs(exported):
     model = nncorr.load().model
     with pytest.raises(nncorr.NncorrError, match="nothing was published"):
-        check(exported[0] / "1", Segmenter(replace(model, trust=model.trust + 0.5)))
+        check(exported[0] / "1", replace(model, transitions=model.transitions * 0.5))
 
 
-def test_a_model_with_an_outside_base_is_exported_without_it(fitted, tmp_path):
-    Segmenter(replace(nncorr.load(fitted("nnc")).model, base="presegmented")).save(tmp_path / "model")
+def test_a_model_file_is_exported_with_its_dictionary_and_without_its_base(ask, tmp_path):
+    segmenter = Segmenter(tiny_model(base="presegmented", vocabulary="云仓\n配送\n中心"))
+    segmenter.add_word("|仓配|")
+    segmenter.save(tmp_path / "model")
     version = nncorr.export(tmp_path / "model", tmp_path / "我的 model")
     assert list(version.parent.iterdir()) == [tmp_path / "我的 model" / "1"]
+    loaded = tf.saved_model.load(str(version))
+    words, _ = ask(loaded.signatures["serving_default"], text=["云仓配送"], base_words=["云仓 配送"])
+    assert words == ["云 仓配 送".encode()]
 
 
 def test_inputs_follow_the_innermost_neural_model(fitted):
-    over_jieba, alone, crf = (nncorr.load(fitted(recipe)).model for recipe in ("nnc", "gru", "cc"))
+    over_jieba, alone, crf = tiny_model(base="jieba"), tiny_model(), nncorr.load(fitted("cc")).model
 
     def over(base):
         return replace(over_jieba, base="model", base_model=base)

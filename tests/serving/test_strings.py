@@ -22,18 +22,18 @@ BYTES = [
 
 @settings(max_examples=40)
 @given(st.lists(st.lists(st.sampled_from(BYTES)).map(b"".join), max_size=3))
-def test_invalid_utf8_reads_as_replacement_characters_and_comes_back_unchanged(ask, serve, rows):
-    words, offsets = ask(serve, text=rows, base_words=rows)
+def test_invalid_utf8_reads_as_replacement_characters_and_comes_back_unchanged(ask, serve_over_base, rows):
+    words, offsets = ask(serve_over_base, text=rows, base_words=rows)
     mended = [row.decode(errors="replace") for row in rows]
-    expected = ask(serve, text=mended, base_words=mended)
+    expected = ask(serve_over_base, text=mended, base_words=mended)
     assert ([row.decode(errors="replace").encode() for row in words], offsets) == expected
     assert [row.replace(b" ", b"") for row in words] == [row.replace(b" ", b"") for row in rows]
 
 
-def test_base_words_may_differ_in_width_and_whitespace(ask, serve):
+def test_base_words_may_differ_in_width_and_whitespace(ask, serve_over_base):
     text = ["买 ５Ｇ手机"]
-    answer = ask(serve, text=text, base_words=["买 ５Ｇ 手机"])
-    assert ask(serve, text=text, base_words=[" 买\u30005G   手机\n"]) == answer
+    answer = ask(serve_over_base, text=text, base_words=["买 ５Ｇ 手机"])
+    assert ask(serve_over_base, text=text, base_words=[" 买\u30005G   手机\n"]) == answer
     assert "５" in answer[0][0].decode()
 
 
@@ -50,13 +50,13 @@ def test_base_words_may_differ_in_width_and_whitespace(ask, serve):
     ],
     ids=range(7),
 )
-def test_bad_base_words_are_refused(ask, serve, base_words, message):
+def test_bad_base_words_are_refused(ask, serve_over_base, base_words, message):
     with pytest.raises(tf.errors.InvalidArgumentError, match=message):
-        ask(serve, text=["今天", "下雨"], base_words=base_words)
+        ask(serve_over_base, text=["今天", "下雨"], base_words=base_words)
 
 
-def test_too_much_text_is_refused(ask, serve):
+def test_too_much_text_is_refused(ask, serve_over_base):
     with pytest.raises(
         tf.errors.InvalidArgumentError, match=f"text has {MAX_BYTES + 2} bytes, and the limit"
     ):
-        ask(serve, text=["a" * (MAX_BYTES // 2)] * 2, base_words=["", ""])
+        ask(serve_over_base, text=["a" * (MAX_BYTES // 2)] * 2, base_words=["", ""])

@@ -1,39 +1,41 @@
 """The serving graph: the runtime's path from a text to its boundaries, once for each model in a chain."""
 
-from collections.abc import Mapping
-
-import numpy as np
-
-from nncorr.corpus.word_lists import Entry
-from nncorr.kernels.dictionary import FORCED
 from nncorr.kernels.viterbi import make_decoder
-from nncorr.kernels.word_table import word_table
 from nncorr.layers.backend import tf
 from nncorr.runtime.model import Model, Network
-from nncorr.runtime.user_dictionary import listed_entries
 from nncorr.serving.chain import input_names, stages
 from nncorr.serving.graph.decoder import viterbi
-from nncorr.serving.graph.dictionary import force_entries
+from nncorr.serving.graph.dictionary import Dictionary
 from nncorr.serving.graph.placeholders import placeholders, shortened
 from nncorr.serving.graph.rules import rule_constraints
 from nncorr.serving.graph.scorer import Scorer
 from nncorr.serving.graph.strings import Text, base_starts, read_rows, write_rows
-from nncorr.serving.graph.tables import Keys, Words, indices
+from nncorr.serving.graph.tables import Keys, Matches, Words, indices
 from nncorr.text.labels import NO_BASE, PAD_TAG
 
 
 class Graph(tf.Module):
-    """A model with its neural bases and a user's dictionary, ready for `tf.saved_model.save`."""
+    """A model with its neural bases and their dictionaries, ready for `tf.saved_model.save`."""
 
-    def __init__(self, model: Model, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, model: Model) -> None:
         super().__init__()
-        self._stages = [_Stage(stage, entries if stage is model else {}) for stage in stages(model)]
+        self._stages = [_Stage(stage) for stage in stages(model)]
         self._inputs = input_names(model)
 
     def signature(self) -> tf.types.experimental.ConcreteFunction:
-        """Trace `serving_default`."""
+        """Trace `serving_default`.
+
+        Its ops are so small that scheduling them on threads takes longer than running them. So it is one
+        call, never inlined, for the executor that runs ops in order. Requests still run side by side.
+        """
+        segment = tf.function(self._segment, autograph=False, experimental_attributes={"_noinline": True})
+
+        def serve(*rows: tf.Tensor) -> dict[str, tf.Tensor]:
+            with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):
+                return segment(*rows)
+
         inputs = [tf.TensorSpec([None], tf.string, name) for name in self._inputs]
-        return tf.function(self._segment, autograph=False).get_concrete_function(*inputs)
+        return tf.function(serve, autograph=False).get_concrete_function(*inputs)
 
     def _segment(self, text: tf.Tensor, base_words: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
         read = read_rows(text, "text")
@@ -46,33 +48,37 @@ class Graph(tf.Module):
 class _Stage(tf.Module):
     """One model: from where its base's words start, if it has a base, to where its own do."""
 
-    def __init__(self, model: Model, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, model: Model) -> None:
         super().__init__()
         assert isinstance(model.scorer, Network)
         self._model = model
         self._scorer = Scorer(model.scorer, model.transitions)
-        self._idioms = None if model.idioms is None else Words(word_table([model.idioms]), model.idioms.codes)
-        listed, self._cuts = listed_entries(model)
-        self._entries = Words(word_table([listed]), listed.codes) if len(listed) else None
+        self._idioms = None if model.idioms is None else Words([model.idioms])
+        self._dictionary = Dictionary(model) if model.dictionary or model.corrections else None
 
     def __call__(self, text: Text, base: tf.Tensor | None) -> tf.Tensor:
-        model, codes, keys = self._model, text.codes, Keys(text.codes)
-        tags = _tags(text.spaces, base)
-        constraints = rule_constraints(text.symbols, model.rules)
-        hints = None
-        if self._entries is not None:
-            matches = self._entries.find(keys)
-            constraints = force_entries(matches, self._cuts, constraints)
-            if np.any((self._entries.listed > 0) & (self._entries.listed < FORCED)):
-                hints = matches.where(matches.values < FORCED)
-        if self._idioms is not None:
-            codes, kept = placeholders(codes, self._idioms.find(keys), constraints)
-            places = indices(kept)
-            codes, tags, constraints = (tf.gather(part, places) for part in (codes, tags, constraints))
-            hints = None if hints is None else shortened(hints, kept)
+        codes, tags, entries = text.codes, _tags(text.spaces, base), None
+        constraints = rule_constraints(text.symbols, self._model.rules)
+        if self._dictionary is not None:
+            entries = self._dictionary.find(codes)
+            constraints = self._dictionary.force(entries, constraints)
+        if self._idioms is None:
+            return self._decode(codes, tags, constraints, entries)
+        codes, kept = placeholders(codes, self._idioms.find(Keys(codes)), constraints)
+        places = indices(kept)
+        codes, tags, constraints = (tf.gather(part, places) for part in (codes, tags, constraints))
+        starts = self._decode(codes, tags, constraints, entries and shortened(entries, kept))
+        return tf.tensor_scatter_nd_update(kept, places[:, None], starts)
+
+    def _decode(
+        self, codes: tf.Tensor, tags: tf.Tensor, constraints: tf.Tensor, entries: Matches | None
+    ) -> tf.Tensor:
+        model, emissions = self._model, self._scorer(codes, tags)
         decoder = make_decoder(model.scheme, model.transitions, model.trust)
-        starts = viterbi(decoder, self._scorer(codes, tags), tags, constraints, hints)
-        return starts if self._idioms is None else tf.tensor_scatter_nd_update(kept, places[:, None], starts)
+        if self._dictionary is None or entries is None:
+            return viterbi(decoder, emissions, tags, constraints, None)
+        starts = viterbi(decoder, emissions, tags, constraints, self._dictionary.hints(entries))
+        return self._dictionary.settle(entries, constraints, starts)
 
 
 def _tags(spaces: tf.Tensor, base: tf.Tensor | None) -> tf.Tensor:

@@ -1,14 +1,12 @@
 """The GRU segmenter's placeholders in the graph."""
 
 from nncorr.kernels.constraints import verdict_of
-from nncorr.kernels.dictionary import FORCED
 from nncorr.layers.backend import tf
 from nncorr.runtime.placeholders import IDIOM, NUMBER, WORD
-from nncorr.runtime.user_dictionary import NO_DICTIONARY
-from nncorr.serving.graph.dictionary import force_entries
+from nncorr.serving.graph.dictionary import inside_words
 from nncorr.serving.graph.tables import Matches, look_up
 from nncorr.text.char_classes import DIGIT, LOWER, UPPER, class_table
-from nncorr.text.rules import FORBID, FORCE
+from nncorr.text.rules import FORCE
 
 
 def placeholders(codes: tf.Tensor, idioms: Matches, constraints: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -16,8 +14,7 @@ def placeholders(codes: tf.Tensor, idioms: Matches, constraints: tf.Tensor) -> t
     classes = look_up(class_table(), codes)
     letter, digit = (classes == LOWER) | (classes == UPPER), classes == DIGIT
     number = digit | ((codes == ord(".")) & tf.roll(digit, 1, 0) & tf.roll(digit, -1, 0))
-    forced = idioms._replace(values=tf.fill(tf.shape(idioms.values), FORCED))
-    idiom = force_entries(forced, NO_DICTIONARY.cuts, tf.zeros_like(codes)) % 4 == FORBID
+    idiom = inside_words(idioms, tf.zeros_like(codes, tf.bool))
     inside = idiom | (letter & tf.roll(letter, 1, 0)) | (number & tf.roll(number, 1, 0))
     replaced = tf.where(tf.roll(idiom, -1, 0), IDIOM, tf.where(letter, WORD, tf.where(number, NUMBER, codes)))
     return replaced, ~inside | (verdict_of(constraints) == FORCE)

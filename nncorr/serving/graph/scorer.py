@@ -1,15 +1,12 @@
 """The Keras tagger in the graph, with the tables that give its inputs."""
 
-import numpy as np
-
-from nncorr.kernels.word_table import word_table
 from nncorr.layers.backend import tf, tf_variables
 from nncorr.layers.tagger import Tagger
 from nncorr.runtime.model import Floats, Network
 from nncorr.serving.graph.runs import map_spans, runs, stretches
-from nncorr.serving.graph.tables import Keys, Words, look_up
+from nncorr.serving.graph.tables import Keys, Words, look_up, replaced
 from nncorr.text.char_classes import id_table
-from nncorr.text.characters import CODE_POINTS, variant_table
+from nncorr.text.characters import variant_table
 from nncorr.text.word_list import LONGEST, SHORTEST
 
 
@@ -19,15 +16,16 @@ class Scorer(tf.Module):
     def __init__(self, network: Network, transitions: Floats) -> None:
         super().__init__()
         tagger = Tagger.of(network, transitions)
+        if network.lists:  # the weights won't change, so no request need multiply this table out
+            table = tagger.lexicon.table().numpy()
+            tagger.lexicon.table = lambda: tf.constant(table)  # type: ignore[method-assign]
         # Saving follows attributes. It must find the weights but not the layers, some of which are Addons'.
         self._weights, self._tag = tf_variables(tagger.weights), tagger.emissions
         self._network = network
-        self._words = None
-        if network.lists:
-            self._words = Words(word_table(network.lists), np.concatenate([w.codes for w in network.lists]))
+        self._words = Words(network.lists) if network.lists else None
 
     def __call__(self, codes: tf.Tensor, tags: tf.Tensor) -> tf.Tensor:
-        codes += look_up(variant_table(self._network.variants) - np.arange(CODE_POINTS), codes)
+        codes = replaced(variant_table(self._network.variants), codes)
         ids, keys = look_up(id_table(self._network.alphabet), codes), Keys(codes)
 
         def score(positions: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:

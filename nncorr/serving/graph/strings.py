@@ -3,12 +3,10 @@
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-import numpy as np
-
 from nncorr.layers.backend import tf
 from nncorr.runtime.encode import FIRST_SPACE, LAST_SPACE
-from nncorr.serving.graph.tables import indices, look_up
-from nncorr.text.characters import CODE_POINTS, normal_table, symbol_table
+from nncorr.serving.graph.tables import indices, look_up, replaced
+from nncorr.text.characters import normal_table, symbol_table
 
 MAX_BYTES = 3_000_000
 """The most text in one request, with one byte counted for each row. Memory grows in step with it."""
@@ -37,8 +35,7 @@ def read_rows(rows: tf.Tensor, name: str, limit: int = MAX_BYTES) -> Text:
     splits = tf.searchsorted(offsets, tf.pad(tf.cumsum(sizes), [[1, 0]]))
     symbols = look_up(symbol_table(), codes)
     spaces = (symbols >= FIRST_SPACE) & (symbols <= LAST_SPACE)
-    folded = codes + look_up(normal_table() - np.arange(CODE_POINTS), codes)
-    return Text(data, offsets, folded, symbols, spaces, splits)
+    return Text(data, offsets, replaced(normal_table(), codes), symbols, spaces, splits)
 
 
 def base_starts(text: Text, base_words: tf.Tensor) -> tf.Tensor:
@@ -61,17 +58,20 @@ def base_starts(text: Text, base_words: tf.Tensor) -> tf.Tensor:
 
 
 def write_rows(text: Text, starts: tf.Tensor) -> dict[str, tf.Tensor]:
-    """Each row's `words` and `offsets`. `starts` is true at and after whitespace too.
+    """Each row's `words` and `offsets`. A word is a token less the whitespace at its ends.
 
     Words are slices of the request's bytes, since encoding would turn noncharacters into U+FFFD.
     Offsets are strings, since a matrix would pad every row to the longest.
     """
-    first = indices(starts & ~text.spaces)
-    last = indices(tf.roll(starts, -1, 0) & ~text.spaces) + 1
+    solid = indices(~text.spaces)
+    token = tf.gather(tf.cumsum(tf.cast(starts, tf.int32)), solid)
+    edges = tf.concat([[-1], token], 0) != tf.concat([token, [-1]], 0)
+    first, last = tf.gather(solid, indices(edges[:-1])), tf.gather(solid, indices(edges[1:])) + 1
     row = tf.searchsorted(text.splits, first, "right") - 1
     low, high = tf.gather(text.offsets, first), tf.gather(text.offsets, last)
     words = tf.strings.substr(text.data, low, high - low)
-    start, end = (tf.as_string(edge - tf.gather(text.splits, row)) for edge in (first, last))
+    numbers = tf.as_string(tf.range(tf.reduce_max(text.splits - tf.roll(text.splits, 1, 0))))
+    start, end = (tf.gather(numbers, edge - tf.gather(text.splits, row)) for edge in (first, last))
     pairs = tf.strings.join(["[", start, ",", end, "]"])
     rows = tf.size(text.splits) - 1
     return {

@@ -1,22 +1,28 @@
 """The runtime's tables in the graph: those indexed by code point, and those of words."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.kernels.word_table import WordTable, find_words
 from nncorr.layers.backend import tf
 from nncorr.text.characters import Codes
-from nncorr.text.word_list import HASH_FACTOR
+from nncorr.text.word_list import HASH_FACTOR, WordList
 
 _INVERSE = np.array(pow(HASH_FACTOR, -1, 2**64), np.uint64).astype(np.int64)
+_MOST_KEYS = 2**20
 
 
 def look_up(table: NDArray[Any], codes: tf.Tensor) -> tf.Tensor:
     """`table[codes]`. Only the places where the value changes are stored, of the table's million."""
     changes = np.flatnonzero(table[1:] != table[:-1]).astype(np.int32) + 1
     return tf.gather(table[np.append(0, changes)].astype(np.int32), tf.searchsorted(changes, codes, "right"))
+
+
+def replaced(table: Codes, codes: tf.Tensor) -> tf.Tensor:
+    """`look_up` in a table that maps most code points, and any past its end, to themselves."""
+    return codes + look_up(np.append(table - np.arange(len(table)), 0), codes)
 
 
 def indices(flags: tf.Tensor) -> tf.Tensor:
@@ -56,17 +62,21 @@ class Matches(NamedTuple):
 
 
 class Words(tf.Module):
-    """A word table. `codes` holds its words, each followed by a line feed."""
+    """One table for several lists: list `i` gives byte `i` of a value. A lone list may use all four."""
 
-    def __init__(self, table: WordTable, codes: Codes) -> None:
+    def __init__(self, lists: Sequence[WordList]) -> None:
         super().__init__()
-        starts, lengths, values = find_words(table, codes).T
-        whole = (codes[starts - 1] == ord("\n")) & (codes[starts + lengths] == ord("\n"))
-        keys = Keys(codes).of(starts[whole], (starts + lengths)[whole]).numpy()
+        codes, lengths = (
+            np.concatenate([w.codes for w in lists]),
+            np.concatenate([w.lengths() for w in lists]),
+        )
+        ends = np.cumsum(lengths + 1) - 1
         # The key 0 is there because TensorFlow refuses an empty table.
-        keys, first = np.unique(np.append(keys, 0), return_index=True)
-        self.listed = np.append(values[whole], 0)[first].astype(np.int32)
-        self._table = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(keys, self.listed), 0)
+        keys, word = np.unique(np.append(Keys(codes).of(ends - lengths, ends), 0), return_inverse=True)
+        values = np.zeros(len(keys), np.uint32)
+        np.bitwise_or.at(values, word[:-1], np.concatenate([w.values << 8 * i for i, w in enumerate(lists)]))
+        initializer = tf.lookup.KeyValueTensorInitializer(keys, values.view(np.int32))
+        self._table = tf.lookup.StaticHashTable(initializer, 0)
         self._lengths = np.unique(lengths).astype(np.int32)[::-1]
 
     def values(self, keys: tf.Tensor) -> tf.Tensor:
@@ -74,21 +84,21 @@ class Words(tf.Module):
         return self._table.lookup(keys)
 
     def find(self, keys: Keys) -> Matches:
-        """Every occurrence in the text."""
-        starts = tf.range(keys.size)
+        """Every occurrence in the text. A short text is searched for all lengths at once."""
+        starts, at_once = tf.range(keys.size), tf.maximum(1, _MOST_KEYS // keys.size)
 
-        def of_length(length: tf.Tensor) -> tf.Tensor:
-            values = self.values(
-                keys.of(starts, tf.where(starts + length < keys.size, starts + length, starts))
-            )
-            return tf.stack(Matches(starts, tf.fill([keys.size], length), values).where(values > 0), axis=1)
-
-        def step(done: tf.Tensor, found: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            return done + 1, tf.concat([found, of_length(tf.gather(self._lengths, done))], 0)
+        def turn(done: tf.Tensor, found: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            lengths = tf.constant(self._lengths)[done : done + at_once]
+            ends = starts + lengths[:, None]
+            values = self.values(keys.of(starts, tf.where(ends < keys.size, ends, starts)))
+            places = tf.cast(tf.where(values > 0), tf.int32)
+            length, start = tf.unstack(places, num=2, axis=1)
+            matches = Matches(start, tf.gather(lengths, length), tf.gather_nd(values, places))
+            return done + at_once, tf.concat([found, tf.stack(matches, axis=1)], 0)
 
         _, found = tf.while_loop(
             lambda done, _: done < len(self._lengths),
-            step,
+            turn,
             (0, tf.zeros([0, 3], tf.int32)),
             shape_invariants=(tf.TensorShape([]), tf.TensorShape([None, 3])),
             parallel_iterations=1,
