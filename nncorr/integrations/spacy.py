@@ -1,22 +1,25 @@
 """A spaCy tokenizer. spaCy finds it through the entry point `nncorr.Tokenizer.v1`."""
 
+import io
 import json
 import os
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from nncorr.corpus.word_lists import parse_entry
 from nncorr.errors import require
-from nncorr.files.atomic import write_text
+from nncorr.runtime.model import Model
+from nncorr.runtime.model_file import model_bytes, parse_model, read_model
 from nncorr.runtime.segmenter import Segmenter, load
 
 spacy = require("spacy", "spacy", "The spaCy tokenizer")
 srsly = require("srsly", "spacy", "The spaCy tokenizer")
 
-_MODEL, _DICTIONARY = "model.nncorr", "dictionary.json"
+_MODEL = "model.nncorr"
+_RELEASED_DICTIONARY = "dictionary.json"
+"""Where nncorr 0.1 kept the entries, which are now in the model file."""
 
 
 def create_tokenizer(
@@ -42,9 +45,17 @@ class Tokenizer:
         return segmenter
 
     def __call__(self, text: str) -> Any:
+        return self._doc(self.segmenter.cut(text))
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000, **_: Any) -> Iterator[Any]:
+        """A Doc for each text, in order. It reads `batch_size` texts ahead."""
+        for batch in spacy.util.minibatch(texts, batch_size):
+            yield from map(self._doc, self.segmenter.cut_batch(batch))
+
+    def _doc(self, tokens: list[str]) -> Any:
         words: list[str] = []
         spaces: list[bool] = []
-        for token in self.segmenter.cut(text):
+        for token in tokens:
             # As in spaCy, a word owns one space after it, and a run of other whitespace is one token.
             after_word = words and not words[-1].isspace()
             if token == " " and after_word and not spaces[-1]:
@@ -63,22 +74,21 @@ class Tokenizer:
     def to_disk(self, path: str | os.PathLike[str], **_: Any) -> None:
         Path(path).mkdir(exist_ok=True)
         self.segmenter.save(Path(path, _MODEL))
-        write_text(Path(path, _DICTIONARY), "[]")
+        Path(path, _RELEASED_DICTIONARY).unlink(missing_ok=True)
 
     def from_disk(self, path: str | os.PathLike[str], **_: Any) -> "Tokenizer":
-        segmenter = load(Path(path, _MODEL))
-        stored = json.loads(Path(path, _DICTIONARY).read_bytes())
-        segmenter.add_released_entries(parse_entry(word, frequency) for word, frequency in stored)
-        self.segmenter = segmenter
-        return self
+        entries = Path(path, _RELEASED_DICTIONARY)
+        return self._open(read_model(Path(path, _MODEL)), entries.read_bytes() if entries.exists() else b"[]")
 
     def to_bytes(self, **_: Any) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            self.to_disk(folder)
-            return srsly.msgpack_dumps([Path(folder, name).read_bytes() for name in (_MODEL, _DICTIONARY)])
+        return srsly.msgpack_dumps([model_bytes(self.segmenter.model)])
 
     def from_bytes(self, data: bytes, **_: Any) -> "Tokenizer":
-        with tempfile.TemporaryDirectory() as folder:
-            for name, content in zip((_MODEL, _DICTIONARY), srsly.msgpack_loads(data), strict=True):
-                Path(folder, name).write_bytes(content)
-            return self.from_disk(folder)
+        model, *entries = srsly.msgpack_loads(data)
+        return self._open(parse_model(io.BytesIO(model), "The pipeline's tokenizer"), *entries)
+
+    def _open(self, model: Model, released_entries: bytes = b"[]") -> "Tokenizer":
+        self.segmenter = Segmenter(model)
+        if stored := json.loads(released_entries):
+            self.segmenter.add_released_entries(parse_entry(*pair) for pair in stored)
+        return self

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 def test_workers_get_the_model_and_its_dictionary(fitted, example):
     segmenter = nncorr.load(fitted("cc"))
-    segmenter.add_word("丙丁戊己")
+    segmenter.add_word("|丙丁戊己|")
     lines = (example / "raw.txt").read_text(encoding="utf-8").splitlines()
     texts = [f"{line} 丙丁戊己" for line in lines]
     pipeline = make_pipeline(

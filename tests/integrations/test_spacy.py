@@ -1,6 +1,8 @@
+import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,7 +13,7 @@ import nncorr
 spacy = pytest.importorskip("spacy")
 
 TEXT = "请把丙丁戊己交给庚辛壬癸，再看子|丑"
-DICTIONARY = "丙丁戊己\n庚|辛壬癸\n子\\|丑\n再看 500\n"
+DICTIONARY = "|丙丁戊己|\n庚|辛壬癸\n|子\\|丑|\n再看 500\n交给\n请把 0\n"
 
 
 def pipeline(**settings):
@@ -44,6 +46,14 @@ def test_the_tokens_are_the_models_words(nlp, fitted, example):
     assert {"丙丁戊己", "庚", "辛壬癸", "子|丑"} <= set(words(nlp(TEXT)))
 
 
+def test_the_tokenizers_pipe_gives_the_same_docs_and_reads_one_batch_ahead(nlp):
+    texts = [TEXT, "", "今天  下雨 ", TEXT[3:], "\n"]
+    docs = nlp.tokenizer.pipe(texts, batch_size=2)
+    assert [doc.to_json() for doc in docs] == [nlp.make_doc(text).to_json() for text in texts]
+    next(nlp.tokenizer.pipe(stream := iter(texts), batch_size=2))
+    assert list(stream) == texts[2:]
+
+
 def test_without_settings_it_is_the_general_model():
     assert words(pipeline()(TEXT)) == nncorr.load()(TEXT)
 
@@ -72,6 +82,20 @@ def test_bytes_hold_the_model_and_every_kind_of_entry(nlp):
     assert words(copy(TEXT)) == words(nlp(TEXT))
     theirs, ours = (each.tokenizer.segmenter.entries.values() for each in (copy, nlp))
     assert [entry[:2] for entry in theirs] == [entry[:2] for entry in ours]
+
+
+def test_a_folder_saved_by_the_first_release_keeps_its_answers_also_when_saved_over(tmp_path):
+    released = Path(__file__).parents[1] / "runtime" / "released"
+    answers = json.loads((released / "answers.json").read_bytes())
+    pipeline().to_disk(tmp_path)
+    model, entries = pytest.importorskip("srsly").msgpack_loads((released / "spacy.bin").read_bytes())
+    (tmp_path / "tokenizer" / "model.nncorr").write_bytes(model)
+    (tmp_path / "tokenizer" / "dictionary.json").write_bytes(entries)
+    for _ in range(2):
+        nlp = spacy.load(tmp_path)
+        assert {text: [token.text for token in nlp(text)] for text in answers} == answers
+        nlp.to_disk(tmp_path)
+    assert not (tmp_path / "tokenizer" / "dictionary.json").exists()
 
 
 def test_several_processes_agree_with_one(nlp):

@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny_models import TEXTS
 
 import nncorr
 
 pyspark = pytest.importorskip("pyspark")
-from nncorr.integrations.spark import _unpacked, cut_udf  # noqa: E402
+from nncorr.integrations.spark import _cut_array, _unpacked, arrow, cut_udf  # noqa: E402
 
 LIGHT_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
@@ -48,8 +51,12 @@ def spark(tmp_path_factory):
 @pytest.fixture(scope="module")
 def segmenter(fitted):
     segmenter = nncorr.load(fitted("cc"))
-    segmenter.add_word("丙丁戊己")
+    segmenter.add_word("|丙丁戊己|")
     return segmenter
+
+
+def as_bytes(text):
+    return text.encode(errors="surrogatepass")
 
 
 def table(spark, texts, partitions=1):
@@ -95,6 +102,28 @@ def test_words_alone_in_sql_with_a_function_as_the_base(spark, segmenter):
     texts = ["重启 edge proxy\t服务", " ", "", None]
     found = column(table(spark, texts), pyspark.sql.functions.expr("words(text)"))
     assert found == [over_function(texts[0]), [], [], None]
+
+
+@pytest.mark.parametrize("arrow_udf", [True, False], ids=["from 4.1", "before 4.1"])
+def test_invalid_utf8_reads_as_replacement_characters(spark, segmenter, tmp_path, monkeypatch, arrow_udf):
+    if not arrow_udf:
+        monkeypatch.delattr(pyspark.sql.functions, "arrow_udf", raising=False)
+    rows = ["今天 下雨".encode(), "今天".encode("gbk"), b"", "下雨".encode()[:-1] + b" a\xff"]
+    (tmp_path / "rows.txt").write_bytes(b"\n".join(rows))
+    cut, frame = cut_udf(segmenter, whitespace=False), spark.read.text(str(tmp_path))
+    expected = [segmenter(row.decode(errors="replace")) for row in rows]
+    assert column(frame, cut("value")) == expected
+    spark.udf.register("cut", cut)
+    call = "cut(value)" if arrow_udf else "cut(binary(value))"
+    assert column(frame, pyspark.sql.functions.expr(call)) == expected
+
+
+@given(st.lists(st.none() | st.binary(max_size=4) | TEXTS.map(as_bytes), max_size=5), st.booleans())
+def test_any_batch_equals_the_runtime(segmenter, rows, whitespace):
+    cut = segmenter.cut if whitespace else segmenter
+    found = _cut_array(segmenter, arrow.array([b"x", *rows], arrow.binary())[1:], whitespace)
+    found.validate(full=True)
+    assert found.to_pylist() == [None if row is None else cut(row.decode(errors="replace")) for row in rows]
 
 
 def test_mistakes_are_reported_before_any_job_starts(segmenter):
