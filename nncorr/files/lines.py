@@ -18,6 +18,11 @@ MAX_LINE = 20_000_000
 BOM = "\ufeff"
 _CHUNK = 256 * 1024
 _LISTED = 5
+_NOT_TEXT = (
+    dict.fromkeys([".xlsx", ".xls", ".ods"], "Save the sheet as CSV, in UTF-8.")
+    | dict.fromkeys([".docx", ".doc", ".pdf", ".scel"], "Export it as plain text, in UTF-8.")
+    | dict.fromkeys([".gz", ".bz2", ".xz", ".zip"], "Unpack it first.")
+)
 _FIRST_LINE_FEED = 1_000_000
 """A text with no LF in this many characters ends its lines with CR, if at all."""
 
@@ -72,6 +77,8 @@ def stream_batches(
                 number += len(lines)
                 yield lines
     except UnicodeError as error:
+        if remedy := _NOT_TEXT.get(Path(name).suffix.lower()):
+            raise NncorrError(f"{name} isn't a text file. {remedy}") from None
         others = [other for other in ("utf-8", "gb18030", "big5", "utf-16") if other != encoding.lower()]
         raise NncorrError(
             f"{name}, line {number}: the bytes aren't valid {encoding} ({getattr(error, 'reason', error)}). "

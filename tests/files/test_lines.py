@@ -99,6 +99,12 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         list(read_lines(tmp_path))
 
 
+def test_a_workbook_is_not_blamed_on_its_encoding(tmp_path):
+    (tmp_path / "terms.xlsx").write_bytes(b"PK\x03\x04\xff")
+    with pytest.raises(NncorrError, match="isn't a text file. Save the sheet as CSV"):
+        list(read_lines(tmp_path / "terms.xlsx"))
+
+
 @pytest.mark.parametrize("encoding", ["utf-9", "hex", "rot13", ""])
 def test_an_unknown_encoding_is_refused(encoding):
     with pytest.raises(NncorrError, match="isn't a known encoding"):
