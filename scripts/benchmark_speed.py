@@ -1,220 +1,187 @@
-"""Time nncorr and its peers in turn, and print medians and ratios.
+"""Time nncorr and its peers in turn, and print the tables of docs/speed.md.
 
-Needs the extra `peers` and an idle machine.
+Needs the extra `peers` and an idle machine. Models that the work folder lacks are trained on ZX first.
 
-Usage: NNCORR_DATA=FOLDER python scripts/benchmark_speed.py [-m MODEL] [--no-base-model MODEL] [PART...]
+Usage: NNCORR_DATA=FOLDER python scripts/benchmark_speed.py --vaporetto MODEL [--avx2] [PART...]
 """
 
-import logging
 import os
 import random
 import statistics
-import string
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 
 import click
-import jieba
+import numpy as np
 import peers
+import racing
 import rjieba
 from measuring import NNCORR, print_table, run_process
+from racing import Trained, Work, each, race
 
 import nncorr
 from nncorr.corpus.reading import read_corpus
 from nncorr.corpus.registry import find_corpus
 
-ROUNDS = 7
-CHARACTERS = 200_000
-SLOW_SHARE = 20
-"""pkuseg and jieba get this fraction of each text."""
 ENTRIES = 100_000
-FILE_BYTES = 100_000_000
+FILE_BYTES = 200_000_000
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
 
-Work = Callable[[list[str]], object]
+LISTS, OFFSETS = "Vaporetto", "Vaporetto, tokens with offsets"
+FAST, GENERAL, OVER_JIEBA = (
+    "fast: `cut_batch`",
+    "general model: `cut_batch`",
+    "default over jieba: `cut_batch`",
+)
+TWO_THREADS = "fast: `cut_batch`, two threads"
+RATIOS = [
+    *((name, LISTS) for name in (FAST, "fast: `cut`", GENERAL, "general model: `cut`", OVER_JIEBA)),
+    ("fast: `tokenize`", OFFSETS),
+    (TWO_THREADS, FAST),
+    (GENERAL, "rjieba"),
+]
 
 
 class Bench:
-    """The systems, all trained on ZX unless a model is given, and the texts."""
+    """Each public method prints a table or two."""
 
-    def __init__(self, folder: Path, model: str | None, no_base_model: str | None) -> None:
-        self.folder, self._no_base_model = folder, no_base_model
-        self.train = read_corpus(find_corpus("zx").train).sentences
-        self.model = model or self._fitted("jieba")
-        self.segmenter = nncorr.load(self.model)
-        self.ltp = peers.train_ltp(self.train, folder)
-        data = Path(os.environ["NNCORR_DATA"])
-        novel, news = (
-            _first((data / name / "raw.txt").read_text("utf-8").split("\n")) for name in ("zx", "fin")
-        )
-        queries = _first([line[start : start + 5] for line in news for start in range(0, len(line) - 4, 5)])
-        self.texts = {
-            "novel": novel,
-            "finance news": news,
-            "half Latin": _half_latin(news),
-            "queries": queries,
-        }
+    def __init__(self, trained: Trained, vaporetto: Path, scratch: Path) -> None:
+        self.trained, self.scratch, self.texts = trained, scratch, racing.texts()
+        self.vaporetto = peers.load_vaporetto(vaporetto)
+        self.default, self.fast = trained.nncorr(""), trained.nncorr("-fast", "--recipe", "fast")
 
     def library(self) -> None:
-        """Each interface against the peers, on each text."""
-        seg, ltp = self.segmenter, self.ltp
-        alone = nncorr.load(self._no_base_model or self._fitted("none"))
-        # Speed depends little on how long pkuseg trained.
-        pkuseg = peers.load_pkuseg(peers.train_pkuseg(self.train[::4], self.folder, epochs=1))[0]
-        one, two = "LTP `predict`", "LTP `batch_predict`, two threads"
-        systems: dict[str, tuple[Work, str]] = {
-            one: (_each(ltp.predict), one),
-            "`cut_batch`": (seg.cut_batch, one),
-            "`cut_batch`, `--base none`": (alone.cut_batch, one),
-            "`cut`": (_each(seg.cut), one),
-            "`tokenize`": (_each(seg.tokenize), one),
-            "pkuseg": (_each(pkuseg), one),
-            "jieba": (_each(jieba.lcut), one),
-            "rjieba (dictionary only)": (_each(rjieba.cut), one),
-            two: (lambda texts: ltp.batch_predict(texts, True), two),
-            "`cut_batch`, two threads": (lambda texts: seg.cut_batch(texts, threads=2), two),
-        }
-        works = {name: work for name, (work, _) in systems.items()}
-        speeds = [_speeds(works, texts) for texts in self.texts.values()]
-        print_table(
-            ["M characters/s (times LTP)", *self.texts],
-            [
-                [name, *(f"{speed[name]:.2f} ({speed[name] / speed[peer]:.2f})" for speed in speeds)]
-                for name, (_, peer) in systems.items()
-            ],
+        """The main interfaces against the peers."""
+        fast, general, default = nncorr.load(self.fast), nncorr.load(), nncorr.load(self.default)
+        tokenize = self.vaporetto.tokenize
+        speeds = self._table(
+            {
+                LISTS: racing.vaporetto_lists(self.vaporetto),
+                OFFSETS: each(lambda text: [(t.surface(), t.start(), t.end()) for t in tokenize(text)]),
+                "rjieba": each(rjieba.cut),
+                "LTP": each(self.trained.ltp().predict),
+                FAST: fast.cut_batch,
+                TWO_THREADS: lambda lines: fast.cut_batch(lines, threads=2),
+                "fast: `cut`": each(fast.cut),
+                "fast: `tokenize`": each(fast.tokenize),
+                GENERAL: general.cut_batch,
+                "general model: `cut`": each(general.cut),
+                OVER_JIEBA: default.cut_batch,
+                "default over jieba: `cut`": each(default.cut),
+            }
         )
+        rows = [[name, peer, *(f"{s[name] / s[peer]:.2f}" for s in speeds)] for name, peer in RATIOS]
+        print_table(["Ratio of", "to", *self.texts], rows)
+
+    def others(self) -> None:
+        """The general model's other interfaces, and what making the strings in a kernel gains."""
+        general, fast = nncorr.load(), nncorr.load(self.fast)
+        works: dict[str, Work] = {
+            "`confidence`": each(general.confidence),
+            "`cut_for_search`": each(general.cut_for_search),
+            "`tokenize_batch`": general.tokenize_batch,
+            "`tokenize_batch`, search mode": lambda lines: general.tokenize_batch(lines, mode="search"),
+            FAST: fast.cut_batch,
+            "fast: the same with plain slicing": lambda lines: _sliced(fast, lines),
+        }
+        self._table(works, slow=("`confidence`", "`cut_for_search`"))
 
     def dictionary(self) -> None:
-        """A large user dictionary, of forced words and of hints."""
+        """A large user dictionary of each kind of entry."""
         rows = [line.split() for line in (files("jieba") / "dict.txt").read_text("utf-8").splitlines()]
         rows = random.Random(0).sample([row for row in rows if len(row[0]) > 1], ENTRIES)
-        table = []
-        for kind, columns in (("forced words", 1), ("hints", 2)):
-            path = self.folder / "dictionary.txt"
-            path.write_text("".join(" ".join(row[:columns]) + "\n" for row in rows), "utf-8")
-            seg, start = nncorr.load(self.model), time.perf_counter()
-            seg.load_userdict(path)
-            seg.cut("好")
-            seconds = time.perf_counter() - start
-            works = {"with": seg.cut_batch, "without": self.segmenter.cut_batch}
-            speeds = [_speeds(works, texts) for texts in self.texts.values()]
-            table.append([kind, f"{seconds:.2f} s", *(f"{s['with'] / s['without']:.2f}" for s in speeds)])
-        print_table([f"{ENTRIES:,} entries: share of the speed without", "load", *self.texts], table)
+        works = {"": nncorr.load().cut_batch}
+        for kind, form in {"plain": "{0}\n", "with frequencies": "{0} {1}\n", "forced": "|{0}|\n"}.items():
+            path, segmenter = self.scratch / "dictionary.txt", nncorr.load()
+            path.write_text("".join(form.format(*row) for row in rows), "utf-8")
+            segmenter.load_userdict(path)
+            works[kind] = segmenter.cut_batch
+        speeds = [race(works, parts) for parts in self.texts.values()]
+        table = [[kind, *(f"{s[kind] / s['']:.2f}" for s in speeds)] for kind in works if kind]
+        print_table([f"{ENTRIES:,} entries: share of the speed without", *self.texts], table)
 
     def command(self) -> None:
         """Whole processes: one line, the first run ever, and a big file."""
-        line, big = self.folder / "line.txt", self.folder / "big.txt"
-        line.write_text(self.texts["novel"][0] + "\n", "utf-8")
-        texts = self.texts["novel"] + self.texts["finance news"]
-        block = "".join(text + "\n" for text in texts).encode()
-        big.write_bytes(block * (FILE_BYTES // len(block)))
-        characters = sum(map(len, texts)) * (FILE_BYTES // len(block)) / 1e6
-        segment = [*NNCORR, "segment", "-m", self.model]
-        runs = [
-            [run_process([*start, line])[0] for start in (segment, [sys.executable, "-m", "jieba"])]
-            for _ in range(ROUNDS)
-        ]
+        line, big = self.scratch / "line.txt", self.scratch / "big.txt"
+        line.write_text(self.texts["novel"][0][0] + "\n", "utf-8")
+        block = "".join(text + "\n" for part in self.texts["novel"] + self.texts["news"] for text in part)
+        copies = FILE_BYTES // len(block.encode())
+        big.write_bytes(block.encode() * copies)
+        segment, jieba = [*NNCORR, "segment"], [sys.executable, "-m", "jieba"]
+        runs = [[run_process([*start, line])[0] for start in (segment, jieba)] for _ in range(5)]
         ours, theirs = map(statistics.median, zip(*runs, strict=True))
-        first, _ = run_process([*segment, line], NUMBA_CACHE_DIR=str(self.folder / "empty cache"))
+        first, _ = run_process([*segment, line], NUMBA_CACHE_DIR=str(self.scratch / "empty cache"))
         rows = [
-            ["one line", f"{ours:.2f} s, {ours / theirs:.2f} times `python -m jieba` ({theirs:.2f} s)"],
+            ["one line", f"{ours:.2f} s; `python -m jieba` takes {theirs:.2f} s"],
             ["one line, the first run ever", f"{first:.1f} s"],
         ]
-        for options in (["-j", "2"], ["-j", "2", "--format", "jsonl"]):
-            peer = _speeds({"": lambda texts: self.ltp.batch_predict(texts, True)}, texts)[""]
-            seconds, megabytes = run_process([*segment, *options, big])
-            speed = characters / seconds
-            figures = f"{speed:.2f} M characters/s, {speed / peer:.2f} times LTP `batch_predict`"
-            rows.append([f"100 MB, `{' '.join(options)}`", f"{figures}; {megabytes:.0f} MB"])
+        models = {"fast": ["-m", self.fast], "general model": []}
+        for name, options in [
+            *((name, ["-j", jobs]) for name in models for jobs in "12"),
+            ("general model", ["-j", "2", "--format", "jsonl"]),
+        ]:
+            run_process([*segment, *models[name], *options, line])  # compiles what it needs
+            seconds, megabytes = run_process([*segment, *models[name], *options, big])
+            figures = f"{len(block) * copies / seconds / 1e6:.1f} M characters/s, {megabytes:.0f} MB"
+            rows.append([f"{FILE_BYTES // 10**6} MB, {name}, `{' '.join(options)}`", figures])
         print_table(["`nncorr segment`", "Whole process"], rows)
 
     def growth(self) -> None:
         """Each command at the usual size and at ten times it. The larger corpus is the start of PKU."""
         sentences = read_corpus(find_corpus("pku").train).sentences
+        ends = np.cumsum([len(sentence.text) for sentence in sentences])
         rows: dict[str, list[str]] = {}
         for size in (100_000, 1_000_000):
-            gold, raw = self.folder / "gold.txt", self.folder / "raw.txt"
-            chosen = sentences[: len(_first([sentence.text for sentence in sentences], size))]
+            gold, raw = self.scratch / "gold.txt", self.scratch / "raw.txt"
+            chosen = sentences[: ends.searchsorted(size)]
             gold.write_text("".join(" ".join(sentence.words()) + "\n" for sentence in chosen), "utf-8")
             raw.write_text("".join(sentence.text + "\n" for sentence in chosen), "utf-8")
             commands = {
-                "fit": ["fit", gold, "-o", self.folder / "grown.nncorr"],
-                "evaluate": ["evaluate", gold, "-m", self.model],
-                "segment --presegmented": ["segment", "--presegmented", gold, "-m", self.model],
-                "segment --format jsonl": ["segment", "--format", "jsonl", raw, "-m", self.model],
+                "fit": ["fit", gold, "-o", self.scratch / "grown.nncorr"],
+                "evaluate": ["evaluate", gold, "-m", self.default],
+                "segment --presegmented": ["segment", "--presegmented", gold, "-m", self.default],
+                "segment --format jsonl": ["segment", "--format", "jsonl", raw, "-m", self.default],
             }
             for name, arguments in commands.items():
-                rows.setdefault(name, [f"`{name}`"]).append(
-                    "{:.1f} s, {:.0f} MB".format(*run_process(NNCORR + arguments))
-                )
+                figures = "{:.1f} s, {:.0f} MB".format(*run_process(NNCORR + arguments))
+                rows.setdefault(name, [f"`{name}`"]).append(figures)
         print_table(["Whole process", "0.1 M characters", "1 M characters"], list(rows.values()))
 
-    def _fitted(self, base: str) -> str:
-        path = self.folder / f"{base}.nncorr"
-        run_process([*NNCORR, "fit", find_corpus("zx").train, "--base", base, "-o", path])
-        return str(path)
+    def _table(self, works: dict[str, Work], slow: tuple[str, ...] = ()) -> list[dict[str, float]]:
+        speeds = [race(works, parts, slow) for parts in self.texts.values()]
+        rows = [[name, *(f"{speed[name]:.2f}" for speed in speeds)] for name in works]
+        print_table(["M characters/s", *self.texts], rows)
+        return speeds
 
 
-def _speeds(works: dict[str, Work], texts: list[str]) -> dict[str, float]:
-    """Median millions of characters a second. The systems take turns, so drift touches them all alike."""
-    speeds: dict[str, list[float]] = {name: [] for name in works}
-    for _ in range(ROUNDS + 1):
-        for name, work in works.items():
-            given = texts[::SLOW_SHARE] if name in ("pkuseg", "jieba") else texts
-            start = time.perf_counter()
-            work(given)
-            speeds[name].append(sum(map(len, given)) / (time.perf_counter() - start) / 1e6)
-    return {name: statistics.median(found[1:]) for name, found in speeds.items()}
+def _sliced(segmenter: nncorr.Segmenter, lines: list[str]) -> list[list[str]]:
+    """`cut_batch` with Python making the strings: all in one comprehension, and then a list for each line."""
+    text, gaps = "\n".join(lines), segmenter.joined_gaps(lines)
+    edges = np.flatnonzero(gaps)
+    tokens = [text[start:end] for start, end in pairwise(edges.tolist())]
+    firsts = edges.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)]))
+    return [tokens[first : after - 1] for first, after in pairwise(firsts.tolist())]
 
 
-def _each(cut: Callable[[str], object]) -> Work:
-    return lambda texts: [cut(text) for text in texts]
-
-
-def _first(texts: list[str], characters: int = CHARACTERS) -> list[str]:
-    chosen = []
-    for text in filter(None, texts):
-        if (characters := characters - len(text)) < 0:
-            break
-        chosen.append(text)
-    return chosen
-
-
-def _half_latin(texts: list[str]) -> list[str]:
-    """After each clause, as many characters of made-up words, numbers and addresses."""
-    rng = random.Random(0)
-
-    def word() -> str:
-        return "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 9)))
-
-    def filler(length: int) -> str:
-        made = ""
-        while len(made) < length - 6:
-            number, url = (
-                f"{rng.uniform(0, 9999):.2f}",
-                f"https://{word()}.example.com/{word()}?id={rng.randrange(999)}",
-            )
-            made += rng.choice([word(), word(), word().title(), number, url]) + " "
-        return made
-
-    return _first(["，".join(clause + filler(len(clause)) for clause in text.split("，")) for text in texts])
-
-
-PARTS = ("library", "dictionary", "command", "growth")
+USUAL_PARTS = ("library", "others", "dictionary", "command")
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("-m", "--model", help="Instead of fitting the default recipe on ZX.")
-@click.option("--no-base-model", help="Instead of fitting it with --base none.")
-def main(parts: tuple[str, ...], model: str | None, no_base_model: str | None) -> None:
-    jieba.setLogLevel(logging.ERROR)
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), model, no_base_model)
-        for part in parts or PARTS:
+@click.argument("parts", nargs=-1, type=click.Choice([*USUAL_PARTS, "growth"]))
+@click.option(
+    "--vaporetto", type=click.Path(True, path_type=Path), required=True, help="A KyTea model of ZX."
+)
+@click.option("--work", type=click.Path(path_type=Path), default="results/speed", show_default=True)
+@click.option("--avx2", is_flag=True, help="Compile nncorr's kernels for a processor with AVX2 and no more.")
+def main(parts: tuple[str, ...], vaporetto: Path, work: Path, avx2: bool) -> None:
+    if avx2 and not AVX2.items() <= os.environ.items():  # Numba reads these as it is imported
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | AVX2)
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Trained(work), vaporetto, Path(scratch))
+        for part in parts or USUAL_PARTS:
             getattr(bench, part)()
 
 

@@ -1,4 +1,4 @@
-"""New arrays that start on a cache line. A vector that straddles two takes twice as long to load."""
+"""Arrays for kernels. New ones start on a cache line: a vector that straddles two is slow to load."""
 
 import functools
 from typing import Any
@@ -49,3 +49,24 @@ def read_only(typer: Any, array: Any) -> Any:
         return args[0]
 
     return array.copy(readonly=True)(array), emit
+
+
+@intrinsic
+def unowned(typer: Any, value: Any) -> Any:
+    """The same arrays, in tuples at any depth, with no counts of references. The caller keeps them alive."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def stripped(kind: Any, part: Any) -> Any:
+            if isinstance(kind, types.Array):
+                array = context.make_array(kind)(context, builder, part)
+                array.meminfo = cgutils.get_null_value(array.meminfo.type)
+                return array._getvalue()
+            if isinstance(kind, types.BaseTuple):
+                return context.make_tuple(
+                    builder, kind, [*map(stripped, kind, cgutils.unpack_tuple(builder, part))]
+                )
+            return part
+
+        return stripped(value, args[0])
+
+    return value(value), emit

@@ -34,9 +34,23 @@ def leaf(function: Callable[..., Any], nogil: bool = True) -> Any:
 def bound(kernel: Any, *examples: object) -> Callable[..., Any]:
     """The kernel for arguments of exactly the examples' types, called without checking them.
 
-    It may not return a tuple of arrays, since `_Kernel.__call__` is passed by.
+    If it returns a tuple of arrays, call it through `with_own_errors`.
     """
     return kernel.compile(tuple(map(numba.typeof, examples)))
+
+
+def with_own_errors(kernel: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a kernel so that Ctrl-C, or whatever else a signal's handler raises, arrives as itself.
+
+    Numba runs Python to hand back each array of a tuple. If a handler raises there, it makes a SystemError.
+    """
+    try:
+        return kernel(*arguments)
+    except SystemError as error:
+        cause: BaseException = error
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
 
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
@@ -45,8 +59,6 @@ def _compiled(function: Callable[..., Any], **options: bool) -> Any:
 
 
 class _Kernel(CPUDispatcher):
-    """Ctrl-C, or whatever else a signal's handler raises, reaches the caller as itself."""
-
     part: "_Kernel | None" = None
     """What other kernels call in its place: the same function, with no entry for Python."""
 
@@ -55,14 +67,7 @@ class _Kernel(CPUDispatcher):
         return numba.types.Dispatcher(self.part or self)
 
     def __call__(self, *arguments: Any) -> Any:
-        try:
-            return super().__call__(*arguments)
-        except SystemError as error:
-            # Numba runs Python to hand back each array of a tuple, and carries on if a handler raises there.
-            cause: BaseException = error
-            while isinstance(cause, SystemError) and cause.__cause__:
-                cause = cause.__cause__
-            raise cause from None
+        return with_own_errors(super().__call__, *arguments)
 
     def compile(self, sig: Any) -> Any:
         # LLVM calls back into Python, where an exception would be printed and lost.

@@ -4,6 +4,7 @@ Both search over true B/M/E/S tags and look up the label that each tag would mea
 segmentation whatever the scheme. Bit 1 of a tag says that a word starts, and bit 0 that one ends.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from nncorr.text.segmentation import Gaps
 Doubles = NDArray[np.float64]
 
 _NEVER = -1e30
+_SUREST_LABEL, _SUREST_STEP = 120.0, 50.0
+"""Probabilities take no larger scores than these into account, so that their products stay in range."""
 
 
 class Decoder(NamedTuple):
@@ -29,6 +32,8 @@ class Decoder(NamedTuple):
 
     labels: Tags  # [base's tag, tag]
     transitions: Doubles  # [base's tag before, base's tag, tag before, tag]
+    odds: Doubles
+    """The transitions as factors."""
 
 
 def make_decoder(scheme: str, label_transitions: Floats, trust: float) -> Decoder:
@@ -40,13 +45,13 @@ def make_decoder(scheme: str, label_transitions: Floats, trust: float) -> Decode
     base, true = np.indices((NO_BASE, 4))
     transitions[:, :NO_BASE] += (trust * (base // 2 == true // 2))[:, None]
     transitions[PAD_TAG] = transitions[:, PAD_TAG] = 0
-    return Decoder(labels, transitions)
+    return Decoder(labels, transitions, np.exp(transitions.clip(-_SUREST_STEP, _SUREST_STEP)))
 
 
 @jit
 def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, entries: Matches) -> Gaps:
     """The best segmentation. A hint among `entries` earns its bonus only on paths where it is a word."""
-    labels, transitions = decoder
+    labels, transitions, _ = decoder
     n = len(tags)
     # The low four bits say which of its two possible predecessors each tag took. Above them is the length
     # of the hint that ends here, if the best path to E took one.
@@ -110,63 +115,61 @@ def marginals(
     decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, gaps: Gaps
 ) -> tuple[Floats, Floats]:
     """Each gap's probability of being a boundary, and for each token of `gaps` that of being one."""
-    labels, transitions = decoder
     n = len(tags)
-    ahead = np.zeros((n + 1, 4), np.float32)  # log weight of all ways on from the tag before each gap
-    ahead[n, M] = ahead[n, B] = _NEVER
-    for t in range(n - 1, -1, -1):
-        before = tags[t - 1] if t else np.uint8(PAD_TAG)
-        verdict = _verdict(constraints[t], before, tags[t])
-        for last in range(4):
-            first = 2 * (last & 1)
-            stay = (
-                transitions[before, tags[t], last, first]
-                + emissions[t, labels[tags[t], first]]
-                + ahead[t + 1, first]
-            )
-            end = transitions[before, tags[t], last, first + 1] + emissions[t, labels[tags[t], first + 1]]
-            banned = verdict == (FORBID if first else FORCE)
-            ahead[t, last] = _NEVER if banned else np.logaddexp(stay, end + ahead[t + 1, first + 1])
-        highest = max(ahead[t, M], ahead[t, E], ahead[t, B], ahead[t, S])
-        for last in range(4):
-            ahead[t, last] -= highest
-
-    boundaries, words = np.ones(n + 1, np.float32), np.ones(n + 1, np.float32)
-    probabilities, following = np.zeros(4), np.zeros(4)
-    probabilities[S] = 1.0
-    alive, alive_following = (
-        probabilities.copy(),
-        np.zeros(4),
-    )  # the same, on paths where the token is whole so far
-    count = 0
+    ending = empty((n, 4), np.float64)
+    _chances_of_ending(decoder, emissions, tags, constraints, ending)
+    boundaries, words, count = empty((n + 1,), np.float32), empty((n + 1,), np.float32), 0
+    boundaries[0] = 1.0
+    m, e, b, s = 0.0, 0.0, 0.0, 1.0  # the probability of each tag at the character before
+    whole = m, e, b, s  # the same, on paths where the token is whole so far
     for t in range(n):
-        before = tags[t - 1] if t else np.uint8(PAD_TAG)
-        for tag in range(4):
-            following[tag] = alive_following[tag] = 0.0
-        for last in range(4):
-            first = 2 * (last & 1)
-            stay = (
-                transitions[before, tags[t], last, first]
-                + emissions[t, labels[tags[t], first]]
-                + ahead[t + 1, first]
-            )
-            end = transitions[before, tags[t], last, first + 1] + emissions[t, labels[tags[t], first + 1]]
-            ending = 1 / (1 + np.exp(stay - end - ahead[t + 1, first + 1]))
-            following[first] += probabilities[last] * (1 - ending)
-            following[first + 1] += probabilities[last] * ending
-            whole = probabilities[last] * (first > 0) if gaps[t] else alive[last]
-            alive_following[first] += whole * (1 - ending)
-            alive_following[first + 1] += whole * ending
-        probabilities, following = following, probabilities
-        alive, alive_following = alive_following, alive
+        whole = _step((0.0, e, 0.0, s) if gaps[t] else whole, ending, t)
+        m, e, b, s = _step((m, e, b, s), ending, t)
         ruled = verdict_of(constraints[t + 1]) != FREE
-        boundaries[t + 1] = gaps[t + 1] if ruled else probabilities[E] + probabilities[S]
-        if gaps[t + 1]:
-            words[count] = alive[E] + alive[S]
-            count += 1
-        elif not ruled:
-            alive[E] = alive[S] = 0.0
+        boundaries[t + 1] = gaps[t + 1] if ruled else e + s
+        words[count] = whole[E] + whole[S]
+        count += gaps[t + 1]
+        if not ruled:
+            whole = whole[M], 0.0, whole[B], 0.0
     return boundaries, words[:count]
+
+
+@leaf
+def _chances_of_ending(
+    decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, ending: Doubles
+) -> None:
+    """Fill `ending[t, tag before]` with the probability that a word ends at t, given all that follows."""
+    labels, _, odds = decoder
+    m, e, b, s = 0.0, 1.0, 0.0, 1.0  # the weight of all ways on from each tag, scaled to a sum of 1 or so
+    for t in range(len(tags) - 1, -1, -1):
+        before, tag = tags[t - 1] if t else np.uint8(PAD_TAG), tags[t]
+        verdict, single = _verdict(constraints[t], before, tag), emissions[t, labels[tag, S]]
+        m *= _odds(emissions[t, labels[tag, M]] - single)
+        e *= _odds(emissions[t, labels[tag, E]] - single)
+        b *= _odds(emissions[t, labels[tag, B]] - single)
+        me, be = e * odds[before, tag, M, E], e * odds[before, tag, B, E]
+        es, ss = s * odds[before, tag, E, S], s * odds[before, tag, S, S]
+        from_m, from_b = me + m * odds[before, tag, M, M], be + m * odds[before, tag, B, M]
+        from_e, from_s = es + b * odds[before, tag, E, B], ss + b * odds[before, tag, S, B]
+        ending[t, M], ending[t, B] = me / from_m, be / from_b
+        ending[t, E], ending[t, S] = es / from_e, ss / from_s
+        joined, split = verdict != FORCE, verdict != FORBID
+        scale = 1 / (joined * (from_m + from_b) + split * (from_e + from_s))
+        joined_scale, split_scale = joined * scale, split * scale
+        m, e, b, s = from_m * joined_scale, from_e * split_scale, from_b * joined_scale, from_s * split_scale
+
+
+@leaf
+def _step(before: tuple[float, ...], ending: Doubles, t: int) -> tuple[float, float, float, float]:
+    """From the probabilities of the tags at one character to those at the next, which is t."""
+    m, e, b, s = before
+    word_ends, single = m * ending[t, M] + b * ending[t, B], e * ending[t, E] + s * ending[t, S]
+    return max(m + b - word_ends, 0.0), word_ends, max(e + s - single, 0.0), single
+
+
+@leaf
+def _odds(score: float) -> float:
+    return math.exp(min(max(np.float64(score), -_SUREST_LABEL), _SUREST_LABEL))
 
 
 @leaf
@@ -180,7 +183,7 @@ def _score_hints(
     decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, entries: Matches, gains: Doubles
 ) -> None:
     """For each hint, its bonus and the score of its characters after the first."""
-    labels, transitions = decoder
+    labels, transitions, _ = decoder
     for entry in range(len(entries)):
         start, end, value = entries[entry, 0], entries[entry, 0] + entries[entry, 1], entries[entry, 2]
         gain, last = bonus_of(value) if is_hint(value) else _NEVER, B

@@ -6,21 +6,18 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.experimental import structref
 
 from nncorr.bases.base import Base
-from nncorr.kernels import cpython
-from nncorr.kernels.arrays import empty, read_only
-from nncorr.kernels.compiler import bound, jit
-from nncorr.kernels.dictionary import apply_dictionary, settle
-from nncorr.kernels.network import LABELS, STRETCH, QuantisedNetwork, score_labels
+from nncorr.kernels.compiler import bound, with_own_errors
+from nncorr.kernels.dictionary import settle
+from nncorr.kernels.network import LABELS, STRETCH, score_labels
 from nncorr.kernels.viterbi import Decoder, make_decoder, marginals, viterbi
 from nncorr.kernels.word_table import word_table
+from nncorr.runtime import one_call
 from nncorr.runtime.crf_tagger import score_features
-from nncorr.runtime.encode import EncodedText, Encoder, EncoderTables, read
+from nncorr.runtime.encode import EncodedText, Encoder
 from nncorr.runtime.model import Floats, Model, Network
-from nncorr.runtime.output.tokens import RECENT, Strings, replace_by_tokens, tokens_by_text
+from nncorr.runtime.output.tokens import RECENT, tokens_by_text
 from nncorr.runtime.quantise import quantise
 from nncorr.runtime.user_dictionary import make_dictionary
 from nncorr.text.characters import Codes, code_points
@@ -33,6 +30,7 @@ class Engine:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._decoder = make_decoder(model.scheme, model.transitions, model.trust)
+        self._cooled = make_decoder(model.scheme, model.transitions / model.temperature, 0)
         self._network = None
         if isinstance(model.scorer, Network):
             self._network = quantise(model.scorer, word_table(model.scorer.lists))
@@ -73,12 +71,14 @@ class Engine:
 
     def probabilities(self, text: str, base: Lengths) -> tuple[Gaps, Floats, Floats]:
         """The best segmentation, each gap's probability of a boundary, and each token's of being right."""
-        model, encoded = self.model, self.encoder.encode(text, base)
+        if self._box is not None:
+            lengths = np.ascontiguousarray(base, np.int64)
+            return with_own_errors(self._probabilities, self._box, code_points(text), lengths)
+        encoded = self.encoder.encode(text, base)
         scores = self.score(encoded)
         gaps = decode(self._decoder, encoded, scores)
-        cooled = make_decoder(model.scheme, model.transitions / model.temperature, 0)
-        scores /= model.temperature
-        boundaries, words = marginals(cooled, scores, encoded.tags, encoded.constraints, gaps)
+        scores /= self.model.temperature
+        boundaries, words = marginals(self._cooled, scores, encoded.tags, encoded.constraints, gaps)
         return encoded.restore(gaps), encoded.restore(boundaries), words
 
     def _use(self, model: Model) -> None:
@@ -87,7 +87,8 @@ class Engine:
         self._box = None
         """A CRF, or a network with placeholders, has none, and goes step by step."""
         if self._network is not None and model.idioms is None:
-            self._box = _boxed((self.encoder.tables, self._network, self._decoder, RECENT))
+            tables = self.encoder.tables, self._network, self._decoder, self._cooled
+            self._box = one_call.boxed(one_call.Tables(*tables, float(model.temperature), RECENT))
 
     def _gaps(self, text: str, points: Codes, base: Lengths) -> Gaps:
         if self._box is not None:
@@ -97,11 +98,15 @@ class Engine:
 
     @cached_property
     def _segment(self) -> Callable[[Any, Codes, Lengths], Gaps]:
-        return bound(_segment, self._box, code_points(""), NO_LENGTHS)
+        return bound(one_call.gaps, self._box, code_points(""), NO_LENGTHS)
 
     @cached_property
     def _cut(self) -> Callable[[Any, int, bool], None]:
-        return bound(_cut, self._box, 0, False)
+        return bound(one_call.cut, self._box, 0, False)
+
+    @cached_property
+    def _probabilities(self) -> Callable[[Any, Codes, Lengths], tuple[Gaps, Floats, Floats]]:
+        return bound(one_call.probabilities, self._box, code_points(""), NO_LENGTHS)
 
 
 def decode(decoder: Decoder, encoded: EncodedText, scores: Floats) -> Gaps:
@@ -110,47 +115,3 @@ def decode(decoder: Decoder, encoded: EncodedText, scores: Floats) -> Gaps:
     if len(encoded.entries):
         settle(encoded.entries, encoded.constraints, gaps)
     return gaps
-
-
-# Passing twenty arrays to a kernel takes longer than segmenting a sentence. A box passes as one pointer.
-@structref.register
-class _BoxType(types.StructRef):
-    pass
-
-
-class _Box(structref.StructRefProxy):
-    pass
-
-
-structref.define_proxy(_Box, _BoxType, ["parts"])
-
-
-@jit
-def _boxed(parts: tuple[EncoderTables, QuantisedNetwork, Decoder, Strings]) -> Any:
-    return _Box(parts)
-
-
-@jit
-def _segment(box: Any, points: Codes, base: Lengths) -> Gaps:
-    """Every step in one call, so that a thread lets go of the GIL only once."""
-    encoder, network, decoder, _ = box.parts
-    codes, tags, constraints = read(encoder, points, base)
-    entries = apply_dictionary(encoder.dictionary, codes, constraints)
-    scores = empty((len(codes), LABELS), np.float32)
-    score_labels(network, codes, tags, scores)
-    gaps = viterbi(decoder, scores, tags, constraints, entries)
-    settle(entries, constraints, gaps)
-    return gaps
-
-
-@cpython.with_objects
-def _cut(box: Any, holder: int, offsets: bool) -> None:
-    """In a list of a text and its base's tokens, replace the text by its own tokens."""
-    text, words = cpython.PyList_GetItem(holder, 0), cpython.PyList_GetItem(holder, 1)
-    points = empty((cpython.PyUnicode_GetLength(text),), np.uint32)
-    cpython.checked_new(cpython.PyUnicode_AsUCS4(text, points.ctypes.data, len(points), 0))
-    base = empty((cpython.PyList_Size(words),), np.int64)
-    cpython.measure(words, base)
-    replace_by_tokens(
-        holder, np.int64(1), read_only(points), _segment(box, read_only(points), base), offsets, box.parts[3]
-    )

@@ -31,5 +31,5 @@ def placeholders(codes: Codes, idioms: WordTable, constraints: Gaps) -> tuple[Co
     inside = idiom.copy()
     inside[1:-1] |= (letter[:-1] & letter[1:]) | (number[:-1] & number[1:])
     kept = np.flatnonzero(~inside | (verdict_of(constraints) == FORCE))
-    replaced = np.select([idiom[1:], letter, number], [IDIOM, WORD, NUMBER], codes)
+    replaced = np.select([idiom[1:], letter, number], list(np.array([IDIOM, WORD, NUMBER], np.uint32)), codes)
     return replaced[kept[:-1]].astype(np.uint32), kept

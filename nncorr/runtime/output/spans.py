@@ -10,7 +10,7 @@ from nncorr.kernels.compiler import jit
 from nncorr.kernels.cpython import checked_new, with_objects
 from nncorr.kernels.search import Spans
 from nncorr.runtime.output.text import unit_offsets
-from nncorr.runtime.output.tokens import _with_offsets as with_offsets
+from nncorr.runtime.output.tokens import with_offsets
 from nncorr.text.characters import Codes, code_points, from_code_points
 from nncorr.text.segmentation import Gaps
 

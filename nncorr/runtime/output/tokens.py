@@ -88,7 +88,7 @@ def _make_lists(
             end, key = found[np.uint64(token), 0], found[np.uint64(token), 1]
             item = _string(text, start, end, key, recent)
             cpython.PyList_SetItem(
-                listed, token - first, _with_offsets(item, start, end) if offsets else item
+                listed, token - first, with_offsets(item, start, end) if offsets else item
             )
             start = end
         cpython.PyList_SetItem(texts, number, listed)
@@ -114,7 +114,8 @@ def _slot(key: int) -> np.uint64:
 
 
 @leaf_with_objects
-def _with_offsets(token: int, start: int, end: int) -> int:
+def with_offsets(token: int, start: int, end: int) -> int:
+    """The tuple (token, start, end), which takes over the reference to the token."""
     triple = checked_new(cpython.PyTuple_New(3))
     cpython.PyObject_GC_UnTrack(triple)  # it can be in no cycle
     cpython.PyTuple_SetItem(triple, 0, token)
