@@ -13,8 +13,20 @@ if TYPE_CHECKING:
     from nncorr.serving.export import export
     from nncorr.teacher.teach import teach
     from nncorr.training.fit import fit
+    from nncorr.vocabulary.words import words
 
-__all__ = ["Evaluation", "NncorrError", "Segmenter", "evaluate", "export", "fit", "load", "suggest", "teach"]
+__all__ = [
+    "Evaluation",
+    "NncorrError",
+    "Segmenter",
+    "evaluate",
+    "export",
+    "fit",
+    "load",
+    "suggest",
+    "teach",
+    "words",
+]
 __version__ = "0.1.0"
 
 # Each name is imported at first use, so that `nncorr --help` loads neither Numba nor TensorFlow.
@@ -27,6 +39,7 @@ _HOMES = {
     "load": "runtime.segmenter",
     "suggest": "labelling.suggest",
     "teach": "teacher.teach",
+    "words": "vocabulary.words",
 }
 
 

@@ -5,7 +5,7 @@ import nncorr
 
 PACKAGE = Path(nncorr.__file__).parent
 FOLDERS = ["text", "files", "corpus", "kernels", "bases", "runtime", "evaluation", "layers", "training"]
-FOLDERS += ["teacher", "labelling", "serving", "experiments", "integrations", "cli"]
+FOLDERS += ["teacher", "labelling", "vocabulary", "serving", "experiments", "integrations", "cli"]
 FOR_ALL = {"errors", "progress", "__version__"}
 
 

@@ -1,0 +1,1 @@
+"""Finding a domain's own words in its raw text."""
