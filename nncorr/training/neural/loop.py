@@ -42,8 +42,8 @@ class Trainer:
         words = tf.TensorSpec([None, None, LENGTHS, len(network.lists)], tf.int32)
         batch = {"ids": matrix, "tags": matrix, "words": words, "labels": matrix}
         number = tf.TensorSpec([], tf.float32)
-        self._step = _compiled(self._update, batch, number, number)
-        self._predict = _compiled(self.tagger.emissions, batch)
+        self._step = compiled(self._update, batch, number, number)
+        self._predict = compiled(self.tagger.emissions, batch)
 
     def restart(self, network: Network, transitions: Floats) -> None:
         """Go back to these weights, and forget Adam's moments."""
@@ -143,7 +143,7 @@ def has_finished(recipe: Recipe, history: Sequence[float]) -> bool:
     return len(history) >= recipe.epochs or len(history) - best_epoch(history) >= recipe.patience
 
 
-def _compiled(function: Callable[..., tf.Tensor], *signature: object) -> Callable[..., tf.Tensor]:
+def compiled(function: Callable[..., tf.Tensor], *signature: object) -> Callable[..., tf.Tensor]:
     """The ops of a small RNN take less time to run than to schedule, so they run in order on one thread."""
     graph = tf.function(function, input_signature=signature, autograph=False)
 
