@@ -11,12 +11,9 @@ _LEAST_CONFIDENCE, _SURE = 0.3, 0.9
 _LEAST_ALONE = 0.3
 """A string that is mostly inside longer words is a piece of them: 小凡 of 张小凡."""
 _ALWAYS, _ENOUGH = 0.9, 4
-"""So is one that nearly always has the same neighbour, if it has occurred so often: 仙古剑 after 诛."""
-_LEAST_COHESION, _FULL_COHESION = 2.5, 8.0
-_FUNCTION_WORDS = frozenset(
-    "的了着著过過是在不没沒也都就才很太又还還被把这這那我你他她它们們于於之而和与與或"
-)
-_FREE_SHARE = 0.2
+"""So is one that nearly always has the same lone character next to it: 仙古剑 after 诛."""
+_LEAST_COHESION, _FULL_COHESION = 1.5, 6.0
+_FUNCTION_WORDS = frozenset("的了着著过過是在不没沒也都就很太又还還被把这這那我你他她它们們于於之而和与與或")
 
 
 def ranked(tally: Tally, known: Container[str]) -> list[str]:
@@ -46,10 +43,10 @@ def _inside_longer_words(tally: Tally, words: Container[str]) -> Counter[str]:
 
 
 def _beside_one_neighbour(tally: Tally) -> Counter[str]:
-    """How often each word has its commonest neighbour that could be part of a word."""
+    """How often each word has its commonest neighbour."""
     beside: Counter[str] = Counter()
     for (word, _, neighbour), count in tally.neighbours.items():
-        if neighbour.isalnum() and neighbour not in "的了":
+        if neighbour not in "的了":
             beside[word] = max(beside[word], count)
     return beside
 
@@ -65,5 +62,5 @@ def _cohesion(tally: Tally, word: str) -> float:
 def _is_word_and_function_word(tally: Tally, word: str, known: Container[str]) -> bool:
     """Such as 并不 or 特别是. They are so common that their cohesion is high."""
     rests = [rest for edge, rest in ((word[0], word[1:]), (word[-1], word[:-1])) if edge in _FUNCTION_WORDS]
-    often = _FREE_SHARE * tally.candidates[word].count
-    return any(len(rest) == 1 or rest in known or tally.tokens[rest] >= often for rest in rests)
+    count = tally.candidates[word].count
+    return any(len(rest) == 1 or rest in known or tally.tokens[rest] >= count for rest in rests)

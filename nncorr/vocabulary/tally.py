@@ -48,7 +48,7 @@ class Tally:
         self.tokens: Counter[str] = Counter()
         self.candidates: dict[str, Candidate] = {}
         self.neighbours: Counter[tuple[str, int, str]] = Counter()
-        """By a candidate, a side (-1 or 1), and the character next to it there."""
+        """By a candidate, a side (-1 or 1), and a word of one character next to it there."""
         self.total = 0
         """How many tokens the text had."""
         self._segmenter, self._capacity = segmenter, capacity
@@ -71,8 +71,9 @@ class Tally:
             candidate.confidence += confidence
             if confidence > candidate.example_confidence:
                 candidate.example, candidate.example_confidence = _example(found, place), confidence
-            self.neighbours[word, -1, found[place - 1][-1]] += 1
-            self.neighbours[word, 1, found[place + 1][0]] += 1
+            for side in (-1, 1):
+                if len(neighbour := found[place + side]) == 1 and neighbour.isalpha():
+                    self.neighbours[word, side, neighbour] += 1
         self._forget()
 
     def _forget(self) -> None:

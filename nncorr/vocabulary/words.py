@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 _BATCH = 100_000
 """About how many characters are segmented at once."""
+_TRADITIONAL = 0.02
+"""A text is in traditional script if this share of its tokens are known words in another spelling."""
 _JIEBA_TOTAL, _MOST_SCALED = 60_000_000, 200
 """The sum of jieba's frequencies. A short text overstates its rare words, so its scale has a limit."""
 
@@ -59,6 +61,7 @@ def words(
         tally.add(batch)
     if not any(map(str.strip, tally.tokens)):
         raise NncorrError(f"{name} is blank. Give raw text of your domain.")
+    _drop_traditional_spellings(tally, known)
     best = [(word, tally.candidates[word]) for word in ranked(tally, known)[:n]]
     if len(best) < n:
         level = logging.INFO if best else logging.WARNING
@@ -68,6 +71,14 @@ def words(
         Word(word, found.count, round(found.confidence / found.count, 3), found.example, found.count * scale)
         for word, found in best
     ]
+
+
+def _drop_traditional_spellings(tally: Tally, known: JiebaWords) -> None:
+    """In traditional text, 我們 is no word of the domain. Elsewhere, jieba needs a stray 什麼."""
+    respelt = list(filter(known.has_simplified, tally.candidates))
+    if sum(tally.candidates[word].count for word in respelt) > _TRADITIONAL * tally.total:
+        for word in respelt:
+            del tally.candidates[word]
 
 
 def _file_lines(path: str | os.PathLike[str], encoding: str) -> Iterator[str]:

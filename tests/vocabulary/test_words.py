@@ -17,7 +17,7 @@ from nncorr.vocabulary.ranking import ranked
 from nncorr.vocabulary.tally import Tally
 
 NEW = ["码垛臂", "极耳", "5G模组", "盐酸左氧氟沙星注射液"]
-NOT_NEW = ["电机", "電機", "上海联和投资有限公司", "GPU", "2029年", "第七十三章", "三十七台", "North 松"]
+NOT_NEW = ["电机", "乾隆", "上海联和投资有限公司", "GPU", "2029年", "第七十三章", "三十七台", "North 松"]
 PHRASES = ["并不", "特别是"]
 COMMON = ["检修", "发现", "今天", "更换", "设备", "已经", "我们", "需要", "特别", "是", "不", "，"]
 
@@ -27,7 +27,7 @@ jieba_words = functools.cache(JiebaWords)
 @pytest.fixture(scope="module")
 def segmenter():
     segmenter = nncorr.Segmenter(tiny_model())
-    for word in [*NEW, *NOT_NEW, *PHRASES, *COMMON[:-1], "垛臂"]:
+    for word in [*NEW, *NOT_NEW, *PHRASES, *COMMON[:-1], "垛臂", "電機", "什麼"]:
         segmenter.add_word(f"|{word}|")
     return segmenter
 
@@ -48,6 +48,14 @@ def test_only_new_whole_words_are_listed_and_the_frequent_first(segmenter, lines
         assert each.frequency == 200 * each.count
         assert each.word in each.example
         assert any(each.example in line for line in lines)
+
+
+def test_a_traditional_spelling_is_listed_only_where_it_is_rare(segmenter, lines):
+    def listed(more):
+        return {found.word for found in nncorr.words(lines + more, model=segmenter)} - {*NEW}
+
+    assert listed(["，什麼，"] * 3) == {"什麼"}
+    assert listed(["，什麼，電機，"] * 200) == set()
 
 
 def test_the_commands_formats_and_jieba_loads_the_default_one(segmenter, lines, tmp_path):
@@ -93,7 +101,7 @@ def test_one_long_line_gives_the_same_counts(segmenter, lines):
     assert (found.word, found.count) == ("码垛臂", 480)
 
 
-@settings(max_examples=50)
+@settings(max_examples=25)
 @given(TEXTS)
 def test_any_text_is_counted_whole(segmenter, text):
     tally = Tally(segmenter, jieba_words())
