@@ -21,9 +21,10 @@ _OTHER_HEADER = re.compile(
     "|[词詞]性|[类類][别別型]|分[类類]|序[号號]|[编編][号號]|[备備][注註]|拼音|[标標][签籤]|[释釋][义義]|[说說]明",
     re.I,
 )
+_NO_NUMBER = re.compile(r"nan|n/a|null|none|-?inf(?:inity)?|#.*[!?A]|-+", re.I)
 _ID = re.compile(r"[A-Za-z_-]{0,4}[\d_.-]+")
 _CODE = re.compile(r"[a-z' _]+")
-_PINYIN = re.compile(r"'?[a-z]+(?:[' ][a-z]+)+")
+_PINYIN = re.compile(r"'?[a-z]+(?:['\s][a-z]+)+")
 _CHINESE_FIELDS = re.compile(r"[^\x00-\x7f\s]+(?:\s+[^\x00-\x7f\s]+)+(?:\s+[!-~]+){0,2}")
 _SHORTEST_CLAUSE = 4
 
@@ -44,9 +45,7 @@ def read_table(lines: Sequence[Line]) -> Reading | None:
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row has a column's usual name, and nothing that only an entry has."""
-    patterns = (WORD_HEADER, _FREQUENCY_HEADER, _OTHER_HEADER)
-    is_named = any(pattern.fullmatch(cell) for pattern in patterns for cell in cells)
-    return is_named and not any(is_number(cell) or cell in KNOWN_TAGS for cell in cells)
+    return any(map(_is_column_name, cells)) and not any(map(_is_value, cells))
 
 
 def _read_cells(lines: Sequence[Line], delimiter: str) -> Reading | None:
@@ -76,24 +75,35 @@ def _read_cells(lines: Sequence[Line], delimiter: str) -> Reading | None:
 
 
 def _split_header(rows: list[SheetRow]) -> tuple[SheetRow | None, list[SheetRow]]:
-    """The header, and the rows below it. Rows of one cell above it are titles."""
-    for index, row in enumerate(rows[:TITLE_ROWS]):
-        below = rows[index + 1 : index + 1 + TITLE_ROWS]
-        if sum(map(bool, row.cells)) > 1 or index == 0:
-            # A name that recurs below is a category, such as 术语.
-            recurs = any(cell and cell == r.cell(n) for n, cell in enumerate(row.cells) for r in below)
-            if (is_header(row.cells) and not recurs) or _heads_numbers(row, below):
-                return row, rows[index + 1 :]
-        if sum(map(bool, row.cells)) > 1:
-            break
+    """The header, and the rows below it. Rows above it are titles."""
+    top = rows[:TITLE_ROWS]
+    first = next((index for index, row in enumerate(top) if sum(map(bool, row.cells)) > 1), len(top))
+    for index, row in enumerate(top):
+        others = rows[:index] + rows[index + 1 : index + TITLE_ROWS]
+        # A name that recurs is a category, such as 术语.
+        recurs = any(cell and cell == other.cell(n) for n, cell in enumerate(row.cells) for other in others)
+        is_named = len(row.cells) > 1 and is_header(row.cells) and not recurs
+        if index <= first and (is_named or _heads_numbers(row, others[index:])):
+            return row, rows[index + 1 :]
+    if len(top) > first + 1 and all(_is_column_name(cell) for cell in top[first + 1].cells if cell):
+        return top[first + 1], rows[first + 2 :]  # The second row of a header with merged cells.
     return None, rows
+
+
+def _is_column_name(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in (WORD_HEADER, _FREQUENCY_HEADER, _OTHER_HEADER))
+
+
+def _is_value(cell: str) -> bool:
+    """Whether it can be neither a column's name nor a word."""
+    return bool(is_number(cell) or cell in KNOWN_TAGS or _NO_NUMBER.fullmatch(cell))
 
 
 def _heads_numbers(row: SheetRow, below: Sequence[SheetRow]) -> bool:
     """Whether it has a name over a column of numbers, or pandas's blank over its index."""
-    if not row.cells[0] and below and all(other.cells[0].isdigit() for other in below):
+    if not row.cells[0] and [other.cells[0] for other in below[:1]] in (["0"], ["1"]):
         return True
-    if sum(map(bool, row.cells)) < 2 or any(is_number(cell) or cell in KNOWN_TAGS for cell in row.cells):
+    if sum(map(bool, row.cells)) < 2 or any(map(_is_value, row.cells)):
         return False
     named = [[other.cell(n) for other in below] for n, cell in enumerate(row.cells) if cell]
     return any(share(column, is_number) == 1 for column in named)
@@ -129,7 +139,7 @@ def _may_be_a_word(cell: str) -> bool:
 
 def _is_list(rows: Sequence[SheetRow], delimiter: str) -> bool:
     """Whether every cell is a word: there are no numbers or tags, and no columns."""
-    if share(rows, lambda row: any(is_number(cell) or cell in KNOWN_TAGS for cell in row.cells)) >= 0.5:
+    if share(rows, lambda row: any(map(_is_value, row.cells))) >= 0.5:
         return False
     if delimiter == "、":
         return True

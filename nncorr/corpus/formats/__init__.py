@@ -1,5 +1,6 @@
 """The formats of segmented text. Each reader turns a file's lines into rows of words."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,10 +27,18 @@ class Unwrapped(NamedTuple):
 
 
 def all_lines(source: Iterable[str]) -> list[str]:
-    """A whole file's lines, less the BOMs that are left when files are put end to end."""
+    """A whole file's lines, less the BOMs that are left when files are put end to end.
+
+    Excel's `sep=` line, and the fence around a block that was copied from Markdown, become blank.
+    """
     lines = [line.removeprefix(BOM) for line in source]
-    # An editor may have put one LF at the end of a file whose lines end with CR.
-    return lines[0].split("\r") if len(lines) == 1 else lines
+    if len(lines) == 1:  # An editor may have put one LF at the end of a file whose lines end with CR.
+        lines = lines[0].split("\r")
+    if lines and lines[0].startswith("```"):
+        lines = ["" if line.startswith("```") else line for line in lines]
+    if lines and re.fullmatch('"?sep=."?', lines[0]):
+        lines[0] = ""
+    return lines
 
 
 def numbered(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
