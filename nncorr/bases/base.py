@@ -26,6 +26,10 @@ class Base(ABC):
     def lengths(self, texts: Sequence[str]) -> Lengths:
         """The lengths of tokens that cover the texts joined by line feeds."""
 
+    def answers_like(self, version: str) -> bool:
+        """Whether a model that was fitted over that `version` gets the answers that it learnt from."""
+        return version == self.version
+
     def cut(self, text: str) -> list[str]:
         """Strings of those lengths, for one short text. A tool that makes them anyway saves a step here."""
         return [text[start:end] for start, end in pairwise([0, *self.lengths((text,)).cumsum().tolist()])]

@@ -9,6 +9,7 @@ from importlib.metadata import version
 import numpy as np
 
 from nncorr.bases.base import Base, CallableBase, Tokenizer, Turns
+from nncorr.bases.fingerprint import fingerprint
 from nncorr.errors import NncorrError, require
 from nncorr.kernels.cpython import lengths_of
 from nncorr.text.pieces import pieces
@@ -17,6 +18,8 @@ from nncorr.text.segmentation import NO_LENGTHS, Lengths
 _USUAL_CALL, _LONGEST_CALL = 8_000, 50_000
 _LONGEST_PYTHON_CALL = 2_000
 """pkuseg and THULAC take time that grows with the square of a text's length."""
+_KNOWN_ANSWERS = dict.fromkeys(["rjieba 0.2.0", "rjieba 0.2.1", "rjieba 0.2.2"], "b9a84b01")
+"""For models of format 1, which name only the version."""
 _PKUSEG_MODEL = "spacy_ontonotes"
 _LOADING = Turns()
 """Loading a tool swaps `sys.stdout` and may download a file, so two threads mustn't do it at once."""
@@ -39,7 +42,14 @@ class Jieba(Base):
         import rjieba
 
         self._cut = rjieba.cut
-        self.version = f"rjieba {version('rjieba')}"
+        self._package = f"rjieba {version('rjieba')}"
+        self._answers = fingerprint(rjieba.cut)
+        self.version = f"{self._package} (answers {self._answers})"
+
+    def answers_like(self, version: str) -> bool:
+        if version in _KNOWN_ANSWERS:
+            return _KNOWN_ANSWERS[version] == self._answers
+        return version == self._package or version.endswith(f"(answers {self._answers})")
 
     def lengths(self, texts: Sequence[str]) -> Lengths:
         # Each call takes a few whole lines, so that few words exist at once. A long line goes in pieces.

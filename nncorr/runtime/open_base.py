@@ -72,7 +72,7 @@ def open_base(model: Model) -> Base:
             f"This model's base, {model.base!r}, is not one that this nncorr has. Upgrade nncorr."
         )
     base = BUILT_IN[model.base]()
-    if base.version != model.base_version:
+    if not base.answers_like(model.base_version):
         logger.warning(
             "This model was fitted over %s, and %s is installed. Evaluate it again, or install that one.",
             model.base_version,

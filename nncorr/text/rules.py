@@ -208,7 +208,11 @@ _CODE_START = (
 _LINKED_CODE = f"{_CODE_START}(?:{_LINK}?{_ALNUM})*_{{0,2}}"
 _LANGUAGE = rf"{_LETTER}+\+\++{_DIGIT}*|[CFJQcf]#"
 _PLAIN_CODE = f"{_DIGIT}*{_LETTER}+{_DIGIT}{_ALNUM}*|[A-Z](?:&[A-Z]+)+"
-_NUMBER_AND_UNIT = f"{_DIGIT}{_LETTER}{{2}}"
+# Standards differ on 128GB and 2019NBA, but not on 737MAX.
+_NUMBER_AND_NAME = (
+    f"{_DIGIT}(?:[KMGT][BbHh]|[CKM][GLMWglmw]|Hz|IU|[AP]M)|(?:19|20){_DIGIT}{{2}}{_LETTER}{{2}}"
+)
+_RATE = "(?:[mgLlUB]|mol)/(?:[hsdmgLl]|kg)"  # km/h, mmol/L
 _UNIT = "(?:[kmc]?[gm]|[mM]?[lL]|[ap]m|[khwKWGMV])"
 _RANGE = rf"{_DIGIT}{_UNIT}-{_DIGIT}+(?:\.{_DIGIT}+)?{_UNIT}"
 _HASHTAG_END = f"{_LETTER}[CFJQcf]#"
@@ -258,7 +262,8 @@ PATTERNS = (
     Pattern("code", _LINKED_CODE, _JOINED, _APART),
     Pattern("code", _LANGUAGE, _JOINED, _APART),
     Pattern("code", _PLAIN_CODE, _JOINED),
-    Pattern("code", _NUMBER_AND_UNIT, constraint(EXCEPTION, FREE)),
+    Pattern("code", _RATE, _JOINED),
+    Pattern("code", _NUMBER_AND_NAME, constraint(EXCEPTION, FREE)),
     Pattern("code", f"{_RANGE}|{_HASHTAG_END}", constraint(NOT_CODE, FREE)),
     Pattern("date", f"{_DATE}|{_TIME}", _JOINED, _APART),
     Pattern("date", _SHORT_DATE, _JOINED),

@@ -1,13 +1,16 @@
+import re
 import shutil
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
+import rjieba
 
 import nncorr
-from nncorr.bases.built_in import Pkuseg, Thulac
+from nncorr.bases.built_in import Jieba, Pkuseg, Thulac
 from nncorr.errors import NncorrError
 
 
@@ -48,6 +51,15 @@ def test_another_version_of_the_base_is_a_warning(fitted, caplog):
     older = nncorr.Segmenter(replace(segmenter.model, base_version="rjieba 0.0.1"))
     assert older.cut("今天下雨") == expected
     assert f"fitted over rjieba 0.0.1, and {segmenter.base.version} is installed" in caplog.text
+
+
+def test_jieba_is_compared_by_its_answers(monkeypatch):
+    usual = Jieba()
+    assert usual.answers_like("rjieba 0.2.1")
+    assert usual.answers_like(re.sub(r"rjieba \S+", "rjieba 9.0", usual.version))
+    monkeypatch.setattr(rjieba, "cut", partial(rjieba.cut, hmm=False))
+    assert not Jieba().answers_like(usual.version)
+    assert not Jieba().answers_like("rjieba 0.2.2")
 
 
 def test_a_base_that_is_a_model_is_stored_inside_the_file(fitted, example, tmp_path):

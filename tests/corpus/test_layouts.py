@@ -155,6 +155,11 @@ def test_a_sheet_says_what_was_read_and_keeps_its_lines(tmp_path, caplog):
     ]
 
 
+def test_a_header_alone_is_no_sentence():
+    with pytest.raises(NncorrError, match="is empty"):
+        words_of(["原文\t分词"])
+
+
 def test_a_sheet_with_two_segmentations_must_say_which_is_gold():
     with pytest.raises(NncorrError, match="columns 1 and 2 each hold segmented text"):
         words_of(written("{spaced}\t{spaced}"))

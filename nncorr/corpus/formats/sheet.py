@@ -60,7 +60,9 @@ def _column_of_words(lines: Sequence[str], delimiter: str, name: str, sure: bool
     header, rows = _split_header(rows)
     sample = sample_of(rows)
     if not sample:
-        return None
+        return (
+            Unwrapped([], "a header alone") if header and all(map(_HEADER.fullmatch, header.cells)) else None
+        )
     width = len(header.cells) if header else Counter(len(row.cells) for row in sample).most_common(1)[0][0]
     columns = [column for column in range(width) if _is_segmented([row.cell(column) for row in sample])]
     if not columns:
