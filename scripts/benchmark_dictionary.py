@@ -7,6 +7,7 @@ Usage: NNCORR_DATA=FOLDER python scripts/benchmark_dictionary.py [--work FOLDER]
 
 import io
 import random
+import re
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -56,8 +57,8 @@ def recall(gold: list[Segmentation], segmenter: nncorr.Segmenter, terms: set[str
 
 
 def own_terms(gold: list[Segmentation]) -> set[str]:
-    """The gold words of two letters or more that jieba's dictionary lacks."""
-    words = {word for sentence in gold for word in sentence.words() if len(word) > 1 and word.isalpha()}
+    """The gold words of two Han characters or more that jieba's dictionary lacks."""
+    words = {word for sentence in gold for word in sentence.words() if re.fullmatch("[一-鿿]{2,}", word)}
     return words.difference(JIEBA_WORDS)
 
 

@@ -4,15 +4,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
+from numpy.typing import NDArray
 
+from nncorr.kernels.arrays import empty
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import priority_of, verdict_of
 from nncorr.kernels.word_table import Matches, WordTable, by_start, find_words
 from nncorr.text.characters import Codes
 from nncorr.text.rules import FORBID, FORCE, NOT_CODE, USER
 from nncorr.text.segmentation import Gaps
+from nncorr.text.word_list import HASH_FACTOR
 
 LONGEST_ENTRY = 128
+_LINE_FEED = 10
 
 # An entry's value is its kind plus an amount. A hint with a frequency has no kind, only its bonus.
 FORCED = 2**30
@@ -55,26 +59,38 @@ def bonus_of(value: Any) -> Any:
 def apply_dictionary(dictionary: Dictionary, codes: Codes, constraints: Gaps) -> Matches:
     """Add the forced entries to the constraints. Returns all entries in the text, for the decoder."""
     if not dictionary.words.shortest:
-        return np.empty((0, 3), np.int64)
+        return empty((0, 3), np.int64)
     matches = by_start(find_words(dictionary.words, folded(dictionary.fold, codes)), len(codes))
-    force_entries(matches, dictionary.cuts, constraints)
+    if _kinds_among(matches) & FORCED:
+        force_entries(matches, dictionary.cuts, constraints)
     return matches
 
 
 @jit
 def folded(fold: Codes, codes: Codes) -> Codes:
     """Normalised text as entries read it."""
-    result = np.empty(len(codes), np.uint32)
+    result = empty((len(codes),), np.uint32)
     for t in range(np.uint64(len(codes))):
         result[t] = fold[codes[t]] if codes[t] < len(fold) else codes[t]
     return result
 
 
 @jit
+def word_keys(codes: Codes) -> NDArray[np.int64]:
+    """The hash of each word, where a line feed follows each."""
+    keys, count, key = empty((len(codes),), np.int64), 0, 0
+    for code in codes:
+        keys[count] = key
+        count += code == _LINE_FEED
+        key = 0 if code == _LINE_FEED else (key + code + 1) * HASH_FACTOR
+    return keys[:count]
+
+
+@jit
 def force_entries(matches: Matches, cuts: Gaps, constraints: Gaps) -> None:
     """Apply the forced entries, each one whole or not at all: the user's, and then the corrections."""
     for owner in (0, CORRECTION):
-        for match in _longest_first(matches, FORCED + owner):
+        for match in _longest_first(matches, FORCED + owner, np.int64(0)):
             start, length = matches[match, 0], matches[match, 1]
             wanted = cuts[min(matches[match, 2] & AMOUNT, len(cuts) - 1)]
             fits = True
@@ -88,15 +104,26 @@ def force_entries(matches: Matches, cuts: Gaps, constraints: Gaps) -> None:
 @jit
 def settle(matches: Matches, constraints: Gaps, gaps: Gaps) -> None:
     """Change the decoder's gaps: join each plain entry that is a run of words, and cut each removed word."""
-    if not len(matches):
-        return
-    for match in _longest_first(matches, PLAIN, CORRECTION):
+    kinds = _kinds_among(matches)
+    if kinds & PLAIN and _any_to_join(matches, gaps):
+        _join_plain(matches, constraints, gaps)
+    if kinds & REMOVED:
+        _cut_removed(matches, constraints, gaps)
+
+
+@jit
+def _join_plain(matches: Matches, constraints: Gaps, gaps: Gaps) -> None:
+    for match in _longest_first(matches, np.int64(PLAIN), np.int64(CORRECTION)):
         start, end = matches[match, 0], matches[match, 0] + matches[match, 1]
         priority = CORRECTION_PRIORITY if matches[match, 2] & CORRECTION else USER
         if gaps[start] and gaps[end] and not _must_be_cut(constraints, start, end, priority):
             for gap in range(start + 1, end):
                 gaps[gap] = 0
-    for match in _longest_first(matches, REMOVED, CORRECTION):
+
+
+@jit
+def _cut_removed(matches: Matches, constraints: Gaps, gaps: Gaps) -> None:
+    for match in _longest_first(matches, np.int64(REMOVED), np.int64(CORRECTION)):
         start, length = matches[match, 0], matches[match, 1]
         cut = start + min(matches[match, 2] & AMOUNT, length - 1)
         kept = verdict_of(constraints[cut]) == FORBID and priority_of(constraints[cut]) > CORRECTION_PRIORITY
@@ -104,28 +131,47 @@ def settle(matches: Matches, constraints: Gaps, gaps: Gaps) -> None:
             gaps[cut] = 1
 
 
+@leaf
+def _kinds_among(matches: Matches) -> int:
+    """The bits of every kind that occurs. Most texts have no forced entry and no removed word."""
+    kinds = 0
+    for match in range(np.uint64(len(matches))):
+        kinds |= matches[match, 2]
+    return kinds
+
+
 @jit
-def _longest_first(matches: Matches, kind: int, ignored: int = 0) -> Any:
+def _longest_first(matches: Matches, kind: int, ignored: int) -> NDArray[np.int64]:
     """The numbers of the matches of one kind, longest first and then from the left."""
-    mask = ~(AMOUNT | ignored)
-    chosen, count, longest = np.empty(len(matches), np.int64), 0, 0
+    chosen, count, longest = empty((len(matches),), np.int64), 0, 0
     for match in range(len(matches)):
         chosen[count] = match
-        count += matches[match, 2] & mask == kind
-    if count < 2:
-        return chosen[:count]
-    for match in chosen[:count]:
-        longest = max(longest, matches[match, 1])
-    places, ordered = np.zeros(longest + 1, np.int64), np.empty(count, np.int64)
-    for match in chosen[:count]:
-        places[longest - matches[match, 1] + 1] += 1
+        count += matches[match, 2] & ~(AMOUNT | ignored) == kind
+    for number in range(count):
+        longest = max(longest, matches[chosen[number], 1])
+    places, ordered = empty((longest + 1,), np.int64), empty((count,), np.int64)
+    for rank in range(longest + 1):
+        places[rank] = 0
+    for number in range(count):
+        places[longest - matches[chosen[number], 1] + 1] += 1
     for rank in range(longest):
         places[rank + 1] += places[rank]
-    for match in chosen[:count]:
-        rank = longest - matches[match, 1]
-        ordered[places[rank]] = match
+    for number in range(count):
+        rank = longest - matches[chosen[number], 1]
+        ordered[places[rank]] = chosen[number]
         places[rank] += 1
     return ordered
+
+
+@leaf
+def _any_to_join(matches: Matches, gaps: Gaps) -> bool:
+    """Whether a plain entry is a run of several words. The bonus has joined nearly all of them already."""
+    for match in range(np.uint64(len(matches))):
+        if matches[match, 2] & PLAIN:
+            start, end = matches[match, 0], matches[match, 0] + matches[match, 1]
+            if gaps[start] and gaps[end] and not _is_token(gaps, start, end):
+                return True
+    return False
 
 
 @leaf

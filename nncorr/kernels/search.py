@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from nncorr.kernels.arrays import empty
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.dictionary import FORCED, REMOVED, is_hint
@@ -34,9 +35,9 @@ def candidates(
 ) -> Spans:
     """The tokens, the runs of letters and digits, and the known words and entries that may be words here."""
     size = len(kinds)
-    spans, count = np.empty((2 * size + len(known) + len(entries), 3), np.int64), np.int64(0)
+    spans, count = empty((2 * size + len(known) + len(entries), 3), np.int64), np.int64(0)
     # For each character: where its token ends, and how far the known words made of whole tokens reach.
-    token_ends, reach = np.empty(size, np.int32), np.empty(size, np.int32)
+    token_ends, reach = empty((size,), np.int32), empty((size,), np.int32)
     end = size
     for t in range(size - 1, -1, -1):
         token_ends[t] = reach[t] = end
@@ -76,7 +77,7 @@ def queries(codes: Codes, kinds: Gaps, spans: Spans) -> tuple[Codes, NDArray[np.
     for span in range(len(spans)):
         room += min(spans[span, 1], _LONGEST_QUERY) + 1
     first = np.zeros(2**bits, np.int32)  # open addressing: 1 + the first span with that string
-    lines, places, end = np.empty(room, np.uint32), np.empty(len(spans), np.int64), 0
+    lines, places, end = empty((room,), np.uint32), empty((len(spans),), np.int64), 0
     for span in range(len(spans)):
         start, length, places[span] = spans[span, 0], spans[span, 1], -1
         if not 1 < length <= _LONGEST_QUERY or kinds[start] == BLANK or spans[span, 2] == NOT_A_WORD:
@@ -103,7 +104,7 @@ def indexed(spans: Spans, places: NDArray[np.int64], query_gaps: Gaps, rules: Ga
     room = len(spans)
     for span in range(len(spans)):
         room += spans[span, 1] * (places[span] >= 0)
-    found, count = np.empty((room, 3), np.int64), np.int64(0)
+    found, count = empty((room, 3), np.int64), np.int64(0)
     for span in range(len(spans)):
         start, length, role = spans[span, 0], spans[span, 1], spans[span, 2]
         if role != PIECES_ONLY:

@@ -5,32 +5,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
 from nncorr.kernels.dictionary import (
-    AMOUNT,
     CORRECTION,
     CORRECTION_PRIORITY,
     FORCED,
-    HINT_UNIT,
     LONGEST_ENTRY,
-    PLAIN,
     REMOVED,
     Dictionary,
+    word_keys,
 )
-from nncorr.kernels.rules import rule_constraints
 from nncorr.kernels.word_table import word_table
-from nncorr.runtime.entries import ENTRY_END, IS_FORCED, NO_FREQUENCY, PART_END
+from nncorr.runtime.entries import ENTRY_END, IS_FORCED, PART_END
+from nncorr.runtime.hints import hint_values
 from nncorr.runtime.model import Model
 from nncorr.text.characters import SPACE, Codes, code_points, from_code_points, normal_table, symbol_table
-from nncorr.text.rules import CODE_END, DOT, FORBID, FORCE, GRAPHEME, USER, constraint
+from nncorr.text.rules import FORBID, FORCE, GRAPHEME, USER, constraint
 from nncorr.text.segmentation import Gaps
 from nncorr.text.word_list import WordList
 
-_HINT_BASE, _HINT_PER_DECADE, _HIGHEST_FREQUENCY = 3.5, 0.25, 10**8
-_PLAIN_STRENGTH = 5.0
 _LAST_FOLDED = 0x3000
 """The ideographic space. The letters of the scripts that Chinese text quotes all come before it."""
 _ACROSS_SPACE = constraint(GRAPHEME, FORBID)
@@ -87,8 +82,7 @@ def listed_entries(model: Model) -> tuple[WordList, Gaps]:
     codes = fold(written[written != ord(PART_END)])
     lengths = np.diff(np.flatnonzero(codes == ord(ENTRY_END)), prepend=-1) - 1
 
-    is_plain = (frequencies == NO_FREQUENCY) | _hold_an_end_of_a_code(codes, model.rules)
-    values = _bonuses(frequencies, lengths, model) + PLAIN * is_plain
+    values = hint_values(model, codes, frequencies, is_correction)
     values = np.where(frequencies == IS_FORCED, FORCED + is_correction, values)
     values = np.where(frequencies == 0, REMOVED + lengths // 2, values)
     rows = {row.tobytes(): number for number, row in enumerate(_WHOLE_WORDS)}
@@ -103,8 +97,8 @@ def listed_entries(model: Model) -> tuple[WordList, Gaps]:
             values[number] = FORCED + rows.setdefault(row.tobytes(), len(rows))
     values += CORRECTION * is_correction
 
-    last = np.zeros(len(values), np.bool_)
-    last[list(dict(zip(_lines(codes), range(len(values)), strict=True)).values())] = True
+    last = np.zeros(len(values), np.bool_)  # of several entries for one text, the last counts
+    last[::-1][np.unique(word_keys(codes)[::-1], return_index=True)[1]] = True
     cuts = np.frombuffer(b"".join(rows), np.uint8).reshape(-1, LONGEST_ENTRY).copy()
     return WordList(codes[np.repeat(last, lengths + 1)], values[last].astype(np.uint32)), cuts
 
@@ -124,26 +118,6 @@ def fold_table() -> Codes:
     table = np.array([ord(min(forms, key=len)) for forms in cases], np.uint32)  # ß mustn't become ss
     table[symbol_table()[: len(table)] == ord(SPACE)] = ord(" ")
     return table
-
-
-def _bonuses(frequencies: NDArray[np.int64], lengths: NDArray[np.int64], model: Model) -> NDArray[np.int64]:
-    """A hint is worth the same odds under any model.
-
-    So it grows with the model's temperature, and makes up for its trust in the base at each gap in the word.
-    """
-    strengths = _HINT_BASE + _HINT_PER_DECADE * np.log10(frequencies.clip(1, _HIGHEST_FREQUENCY))
-    strengths[frequencies == NO_FREQUENCY] = _PLAIN_STRENGTH
-    sizes = np.maximum(lengths - 1.25, 0.25)  # short words often occur by accident, so they get less
-    bonuses = (model.temperature * strengths * sizes + model.trust * (lengths - 1)) / HINT_UNIT
-    return bonuses.clip(1, AMOUNT).astype(np.int64)
-
-
-def _hold_an_end_of_a_code(codes: Codes, rules: tuple[str, ...]) -> NDArray[np.bool_]:
-    """Which entries are like `COVID-19疫苗`. The rules cut them, so as mere hints they would never apply."""
-    ends = np.flatnonzero(codes == ord(ENTRY_END))
-    constraints = rule_constraints(from_code_points(codes), rules)
-    cuts = np.flatnonzero(np.isin(constraints, [constraint(CODE_END, FORCE), constraint(DOT, FORCE)]))
-    return np.bincount(ends.searchsorted(cuts), minlength=len(ends)) > 0
 
 
 def _row(parts: Sequence[str], priority: int) -> Gaps:

@@ -2,6 +2,7 @@ import io
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from nncorr.corpus.word_lists import read_dictionary
 from nncorr.errors import NncorrError
 from nncorr.kernels.dictionary import LONGEST_ENTRY
 from nncorr.runtime.entries import Entries
+from nncorr.runtime.hints import GENERAL_DICTIONARY
 from nncorr.runtime.model import KEEP_BASE
 
 
@@ -73,11 +75,13 @@ def test_forced_entries(model):
         ("云仓\n云仓配送中心", "云仓配送很快", ["云仓"]),
         ("和服", "产品和服务都好", ["和", "服务"]),
         ("和服 300", "产品和服务都好", ["和", "服务"]),
+        ("研究生", "他研究生命的起源", ["研究", "生命"]),
+        ("北京大学", "他在北京大学生活", ["北京大学"]),
         ("电\n机\n水\n泵", "电机和水泵都坏了", ["电机", "水泵"]),
         ("|维生素 d|", "补充维生素 D", ["维生素 D"]),
         ("COVID-19疫苗 100 n", "接种COVID-19疫苗了", ["COVID-19疫苗"]),
         ("读书 0", "他在读书", ["读", "书"]),
-        ("你好，李焕英", "我看了你好，李焕英", ["你好，李焕英"]),
+        ("你好，李焕英 n", "我看了你好，李焕英", ["你好，李焕英"]),
     ],
 )
 def test_the_cases(good_model, lines, text, words):
@@ -91,6 +95,26 @@ def test_a_plain_entry_joins_any_run_of_words_but_cuts_none_that_the_model_is_su
     assert stubborn(["云", "仓配", "送"], "云仓") == ["云", "仓配", "送"]
     assert stubborn(["云", "仓", "配送"], "云仓", "云仓配送") == ["云仓配送"]
     assert stubborn(["云", "仓", "配送"], "云仓配送", "|云仓|") == ["云仓", "配送"]
+
+
+def test_a_general_dictionary_joins_only_the_words_that_the_model_lacks():
+    others = [chr(0x4E00 + number) + "乙" for number in range(GENERAL_DICTIONARY)]
+    lists = [{}, dict.fromkeys(["云仓", *others], 1)]
+    model = tiny_model(lists=lists, temperature=0.002)
+    cuts_everywhere = replace(model.scorer, output_bias=np.array([0, 0, 0, 50], np.float32))
+    segmenter, text = nncorr.Segmenter(replace(model, scorer=cuts_everywhere)), "云仓 配送中心"
+    segmenter.load_userdict(io.StringIO("云仓\n配送中心"))
+    assert segmenter.cut(text) == ["云仓", " ", "配送中心"]
+    segmenter.load_userdict(io.StringIO("\n".join(others)))
+    assert segmenter.cut(text) == ["云", "仓", " ", "配送中心"]
+
+
+@pytest.mark.parametrize(("domain", "terms"), [("med", "medical"), ("fin", "finance")])
+def test_a_published_list_does_little_harm(general, corpora, domain, terms):
+    segmenter, gold = nncorr.Segmenter(general), corpora / domain / "dev.txt"
+    before = nncorr.evaluate(gold, segmenter).f1
+    segmenter.load_userdict(corpora / f"wordlists/thuocl_{terms}.txt")
+    assert nncorr.evaluate(gold, segmenter).f1 >= before - 1
 
 
 def test_a_hint_joins_words_even_when_the_base_is_fully_trusted():
