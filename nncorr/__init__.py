@@ -8,6 +8,7 @@ from nncorr.errors import NncorrError
 if TYPE_CHECKING:
     from nncorr.evaluation.evaluate import evaluate
     from nncorr.evaluation.result import Evaluation
+    from nncorr.labelling.audit import audit
     from nncorr.labelling.suggest import suggest
     from nncorr.runtime.segmenter import Segmenter, load
     from nncorr.serving.export import export
@@ -19,6 +20,7 @@ __all__ = [
     "Evaluation",
     "NncorrError",
     "Segmenter",
+    "audit",
     "evaluate",
     "export",
     "fit",
@@ -33,6 +35,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Evaluation": "evaluation.result",
     "Segmenter": "runtime.segmenter",
+    "audit": "labelling.audit",
     "evaluate": "evaluation.evaluate",
     "export": "serving.export",
     "fit": "training.fit",

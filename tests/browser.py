@@ -105,8 +105,10 @@ class Page:
 
     def texts(self, selector):
         """The text on show in each element that isn't hidden."""
+        # innerText leaves out the other language, but also a row that the browser hasn't drawn yet.
         script = """return [...document.querySelectorAll(arguments[0])]
-            .filter(element => element.checkVisibility()).map(element => element.innerText.trim())"""
+            .filter(element => element.checkVisibility())
+            .map(element => (element.querySelector(".en") ? element.innerText : element.textContent).trim())"""
         return self.driver.execute_script(script, selector)
 
     def text(self, selector):

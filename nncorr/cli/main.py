@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from nncorr import __version__
-from nncorr.cli import compare, evaluate, export, fit, info, segment, suggest, teach, words
+from nncorr.cli import audit, compare, evaluate, export, fit, info, segment, suggest, teach, words
 from nncorr.errors import NncorrError
 
 
@@ -81,5 +81,5 @@ def main(context: click.Context, quiet: bool) -> None:
         logger.propagate = True
 
 
-for module in (compare, evaluate, export, fit, info, segment, suggest, teach, words):
+for module in (audit, compare, evaluate, export, fit, info, segment, suggest, teach, words):
     main.add_command(module.command)

@@ -53,7 +53,11 @@ class Overlap:
         self._stretches = set([] if stretches is None else stretches.tolist())
         self._lines = set([] if lines is None else lines.tolist())
         for text in texts:
-            self._stretches.update(_stretches(content(text)))
+            self.add(text)
+
+    def add(self, text: str) -> None:
+        """Know one more sentence."""
+        self._stretches.update(_stretches(content(text)))
 
     def __contains__(self, text: str) -> bool:
         letters = content(text)

@@ -11,6 +11,7 @@ from nncorr.bases.presegmented import Presegmented
 from nncorr.corpus.reading import Corpus, Source, as_corpus
 from nncorr.corpus.word_lists import read_word_list
 from nncorr.errors import NncorrError
+from nncorr.evaluation.gold import read_gold
 from nncorr.evaluation.matching import match_by_text
 from nncorr.evaluation.result import Evaluation, compare_segmentations
 from nncorr.evaluation.scores import check_labelled
@@ -54,7 +55,7 @@ def evaluate(
         )
     if len(choices) > 2:
         raise NncorrError(f"{len(choices)} models were given. Give one, or two to compare: -m OLD -m NEW.")
-    corpus = as_corpus(gold, "gold", corpus_format, encoding)
+    corpus = read_gold(gold, "gold", corpus_format, encoding)
     vocabulary = set(read_word_list(vocab, encoding)) if isinstance(vocab, str | os.PathLike) else vocab
     if pred is not None:
         return _score_file(corpus, as_corpus(pred, "pred", None, encoding, gold=False), vocabulary)
@@ -79,7 +80,7 @@ def _open(choice: ModelChoice, role: str) -> tuple[str, Segmenter]:
 
 
 def _score_file(gold: Corpus, predicted: Corpus, vocabulary: Collection[str] | None) -> Evaluation:
-    indices, answers, only_predicted = match_by_text(gold, predicted)
+    indices, answers, only_predicted = match_by_text(gold, predicted.without(gold.left_out))
     matched = set(indices)
     if missing := [line for index, line in enumerate(gold.lines) if index not in matched]:
         logger.warning("%s, %s: not in %s, so not scored.", gold.name, list_lines(missing), predicted.name)
@@ -124,7 +125,7 @@ def _score_models(
     if dictionaries:
         sources["dictionaries"] = ", ".join(map(name_of, dictionaries))
     if vocabulary is None:
-        vocabulary = set(segmenter.model.vocabulary.split())
+        vocabulary = set(segmenter.model.vocabulary.split()) or None
     result = compare_segmentations(
         gold.sentences, answers(segmenter, dictionaries), before, vocabulary, names[0]
     )

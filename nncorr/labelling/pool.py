@@ -35,7 +35,7 @@ def candidates(lines: Iterable[str], clauses: bool, seen: Overlap, limit: int = 
     size, bar = 0, -(2**32)
     for line in lines:
         for sentence in _cut(line, _SENTENCE_END):
-            for text in _bounded(_cut(sentence, _CLAUSE_END) if clauses else [sentence]):
+            for text in _bounded(clauses_of(sentence) if clauses else [sentence]):
                 rank = -zlib.crc32(text.encode("utf-8", "surrogatepass"))
                 if rank <= bar or text in kept or not any(map(str.isalnum, text)):
                     continue
@@ -49,6 +49,11 @@ def candidates(lines: Iterable[str], clauses: bool, seen: Overlap, limit: int = 
                     kept.remove(dropped)
                     size -= len(dropped)
     return [text for _, text in sorted(heap)]
+
+
+def clauses_of(text: str) -> Iterator[str]:
+    """The text, cut after each mark that ends a sentence or a clause."""
+    return (clause for sentence in _cut(text, _SENTENCE_END) for clause in _cut(sentence, _CLAUSE_END))
 
 
 def _cut(text: str, end: re.Pattern[str]) -> Iterator[str]:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.corpus.overlap import content
+from nncorr.corpus.overlap import Overlap
+from nncorr.labelling.pool import clauses_of
 from nncorr.runtime.model import Floats
 from nncorr.text.characters import CODE_POINTS, code_points, normalise
 from nncorr.text.segmentation import Segmentation, join_lines
@@ -17,7 +18,6 @@ DECAY = 0.3
 """What is left of a pair's worth each time that it is labelled."""
 OVERHEAD = 2
 """The cost of turning to another text, in characters."""
-SHINGLE = 4
 
 
 def ranked(
@@ -26,7 +26,7 @@ def ranked(
     vocabulary: Collection[str],
     labelled: Sequence[str],
 ) -> Iterator[int]:
-    """The index of each sentence, best first, less near duplicates of earlier and labelled ones.
+    """The index of each sentence, best first, less near copies of earlier and labelled ones.
 
     A pair of adjacent characters is worth more the more doubt it causes in all the sentences together.
     The next sentence is the one whose pairs are worth most, for its length, after those before it.
@@ -51,7 +51,7 @@ def ranked(
         distinct, first = np.unique(pairs[span], return_index=True)
         return -float(worth[distinct] @ shares[span][first]) / (len(sentences[index].text) + OVERHEAD), index
 
-    repeats = _Repeats(labelled)
+    repeats = Overlap([*labelled, *(clause for text in labelled for clause in clauses_of(text))])
     heap = sorted(map(entry, range(len(sentences))))
     while heap:
         # Worth only falls, so an entry that is still the best after its update needs no other updated.
@@ -78,29 +78,3 @@ def _pairs(text: str) -> NDArray[np.int64]:
     """For each gap, one number for the characters on its two sides."""
     codes = code_points(normalise(f"\n{text}\n")).astype(np.int64)
     return codes[:-1] * CODE_POINTS + codes[1:]
-
-
-class _Repeats:
-    """A text repeats the added ones if they have most of its stretches of SHINGLE characters."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._known: set[str] = set()
-        for text in texts:
-            self.add(text)
-
-    def add(self, text: str) -> None:
-        text = _wording(text)
-        self._known.update(*(_stretches(text, length) for length in range(1, SHINGLE + 1)))
-
-    def __contains__(self, text: str) -> bool:
-        text = _wording(text)
-        stretches = _stretches(text, min(SHINGLE, len(text)))
-        return 2 * len(stretches & self._known) > len(stretches)
-
-
-def _wording(text: str) -> str:
-    return content(text)
-
-
-def _stretches(text: str, length: int) -> set[str]:
-    return {text[start : start + length] for start in range(len(text) - length + 1)}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from nncorr.bases.base import as_words
-from nncorr.corpus.reading import Source, as_corpus
 from nncorr.errors import NncorrError
+from nncorr.evaluation.gold import Sources, read_gold
 from nncorr.files.lines import name_of, read_lines
 from nncorr.labelling.page import earlier_pages, labelling_page
 from nncorr.labelling.pool import candidates
@@ -42,22 +42,22 @@ class Suggestions:
 
 def suggest(
     raw: str | os.PathLike[str] | Iterable[str],
-    n: int = 200,
+    n: int = 500,
     model: Segmenter | str | os.PathLike[str] | None = None,
     *,
-    labelled: Source | None = None,
-    clauses: bool = False,
+    labelled: Sources | None = None,
+    clauses: bool = True,
     encoding: str = "utf-8",
     corpus_format: str | None = None,
 ) -> Suggestions:
-    """Choose up to `n` sentences, or clauses, from a file or from strings. See docs/labelling.md.
+    """Choose up to `n` clauses, or whole sentences, from a file or from strings. See docs/labelling.md.
 
     None is in `labelled`, or is one that the model, by default the general one, was fitted on.
     """
     if n < 1:
         raise NncorrError(f"The number of sentences must be 1 or more, not {n}.")
     segmenter = model if isinstance(model, Segmenter) else load(model)
-    done = [] if labelled is None else as_corpus(labelled, "labelled", corpus_format, encoding).sentences
+    done = [] if labelled is None else read_gold(labelled, "labelled", corpus_format, encoding).sentences
     if isinstance(raw, str | os.PathLike):
         name, lines = name_of(raw), read_lines(raw, encoding)
     else:

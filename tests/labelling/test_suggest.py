@@ -91,13 +91,20 @@ def test_near_duplicates_are_left_out():
         "这批电芯在常温下静置了6小时。",
     ]
     assert len(order(dict.fromkeys([*lines, "浆料很稠。"], 0.3))) == 2
-    assert order(dict.fromkeys([*lines, "静置，", "浆料很稠。"], 0.3), labelled=lines[:1]) == ["浆料很稠。"]
+    labelled = [lines[0], "静置，再搅拌。"]
+    assert order(dict.fromkeys([*lines, "静置，", "浆料很稠。"], 0.3), labelled=labelled) == ["浆料很稠。"]
 
 
 def test_the_choice_is_segmented_by_the_model_and_a_smaller_one_is_its_start(example):
     chosen = nncorr.suggest(example / "raw.txt", 20)
     assert [sentence.words() for sentence in chosen.sentences] == list(map(nncorr.load(), texts(chosen)))
     assert texts(nncorr.suggest(example / "raw.txt", 5)) == texts(chosen)[:5]
+
+
+def test_clauses_are_the_default():
+    line = "浆料很稠，电芯要静置。"
+    assert len(run("-", input=line).stdout.splitlines()) == 2
+    assert "".join(run("-", "--sentences", input=line).stdout.split()) == line
 
 
 def test_a_model_is_not_offered_what_it_was_fitted_on(example, fitted, caplog):
@@ -108,7 +115,7 @@ def test_a_model_is_not_offered_what_it_was_fitted_on(example, fitted, caplog):
 
 def test_the_command_writes_a_corpus_and_a_page_and_goes_on_from_them(example, tmp_path):
     first, page, raw = tmp_path / "first.txt", tmp_path / "page.html", example / "raw.txt"
-    assert run(raw, "-n", 30, "--clauses", "-o", first, "--html", page).exit_code == 0
+    assert run(raw, "-n", 30, "-o", first, "--html", page).exit_code == 0
     chosen = nncorr.suggest(raw, 30, clauses=True)
     assert [s.words() for s in read_corpus(first).sentences] == [s.words() for s in chosen.sentences]
     assert page.read_text("utf-8") == chosen.html()
