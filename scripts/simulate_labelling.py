@@ -4,7 +4,7 @@ import logging
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
@@ -21,20 +21,21 @@ from nncorr.text.segmentation import SPLIT, Segmentation, join_lines
 from nncorr.training.data.inputs import choose_base, examples_of
 from nncorr.training.job import Job
 from nncorr.training.neural.finetune import Adaptation
+from nncorr.training.options import general_model
 from nncorr.training.recipes import DEFAULT
 
 Sentences = list[Segmentation]
 
-SHARE = 0.6
 BINS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 
 
 @click.command(context_settings={"show_default": True, "max_content_width": 110})
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
 @click.option("--budget", default=500, help="The full budget is the characters of this many average lines.")
-@click.option("--seeds", default=3, help="How many runs to average. 0 gives only the calibration.")
+@click.option("--share", default=0.5, help="The smaller budget, as a share of the full one.")
+@click.option("--runs", default=3, help="How many runs to average. 0 gives only the calibration.")
 @click.option("--part", type=click.Choice(["dev", "test"]), default="test", help="The file to score on.")
-def main(corpora: tuple[str, ...], budget: int, seeds: int, part: str) -> None:
+def main(corpora: tuple[str, ...], budget: int, share: float, runs: int, part: str) -> None:
     """Choose from the training file of each CORPUS: zx, a name under NNCORR_DATA, or a folder."""
     logging.getLogger("nncorr.labelling").setLevel(logging.ERROR)  # it is asked for more than a budget holds
     results: dict[str, list[str]] = defaultdict(list)
@@ -46,9 +47,8 @@ def main(corpora: tuple[str, ...], budget: int, seeds: int, part: str) -> None:
         pool, test = read_corpus(files.train).sentences, read_corpus(getattr(files, part)).sentences
         size = round(min(budget / len(pool), 1) * sum(len(sentence.text) for sentence in pool))
         results["Characters in the full budget"].append(f"{size:,}")
-        runs = [simulate(pool, test, size, seed) for seed in range(seeds)]
-        for way in runs[0] if runs else ():
-            scores = [run[way] for run in runs]
+        results["Smaller budget"].append(f"{share:.0%}")
+        for way, scores in (simulate(pool, test, size, share, runs) if runs else {}).items():
             results[way].append(f"{np.mean(scores):.2f} ({min(scores):.2f} to {max(scores):.2f})")
             click.echo(f"{name}, {way}: {results[way][-1]}", err=True)
         words["General"].append(confidences(nncorr.load(), test))
@@ -60,35 +60,38 @@ def main(corpora: tuple[str, ...], budget: int, seeds: int, part: str) -> None:
     print(table(["ECE, points", *corpora], rows))
 
 
-def simulate(pool: Sentences, test: Sentences, size: int, seed: int) -> dict[str, float]:
-    """The F1 from each way of choosing. One Adaptation serves them all, as tracing it takes long."""
-    base, texts = choose_base("jieba"), [sentence.text for sentence in pool]
+def simulate(pool: Sentences, test: Sentences, size: int, share: float, runs: int) -> dict[str, list[float]]:
+    """The F1 from each way of choosing, in each run. One Adaptation serves all, as tracing it takes long.
+
+    Each fit draws its own batches and dropout, and each run its own random lines.
+    """
+    base, texts = choose_base(DEFAULT.usual_base), [sentence.text for sentence in pool]
     examples = examples_of(as_corpus(pool, "pool"), base)
-    adaptation = Adaptation(DEFAULT, Job(examples, [], seed=seed, init=nncorr.load().model))
-    gold = join_lines(pool)
+    adaptation = Adaptation(DEFAULT, Job(examples, [], init=general_model(DEFAULT), base=base))
+    gold, unsegmented = join_lines(pool), [sentence.text for sentence in test]
 
     def fit(sentences: Sentences) -> nncorr.Segmenter:
-        model = adaptation.learn(examples_of(as_corpus(sentences, "chosen"), base))
+        model = adaptation.learn(examples_of(as_corpus(sentences, "chosen", gold=False), base))
         vocabulary = "\n".join({word for sentence in sentences for word in sentence.words()})
-        return nncorr.Segmenter(
-            replace(model, base=base.name, base_version=base.version, vocabulary=vocabulary)
-        )
+        return nncorr.Segmenter(replace(model, vocabulary=vocabulary))
 
-    def suggested(done: Sentences, limit: float, clauses: bool) -> Sentences:
+    def suggested(done: Sentences, clauses: bool = True) -> Sentences:
         model = fit(done) if done else None
         chosen = nncorr.suggest(texts, size // 8, model, labelled=done or None, clauses=clauses)
-        return within(limit, [*done, *(label(gold, sentence.text) for sentence in chosen.sentences)])
+        return [*done, *(label(gold, sentence.text) for sentence in chosen.sentences)]
 
-    less = SHARE * size
-    ways = {
-        "Random lines, full budget": at_random(pool, size, seed),
-        f"Random lines, {SHARE:.0%}": at_random(pool, less, seed),
-        f"suggest, {SHARE:.0%}": suggested([], less, False),
-        f"suggest --clauses, {SHARE:.0%}": suggested([], less, True),
-        f"suggest --clauses in two rounds, {SHARE:.0%}": suggested(suggested([], less / 2, True), less, True),
+    def f1(sentences: Sentences) -> float:
+        return score(test, fit(sentences).segmentations(unsegmented)).f1
+
+    less, clauses, sentences = share * size, suggested([]), suggested([], clauses=False)
+    ways: dict[str, Callable[[int], Sentences]] = {
+        "Random lines, full budget": lambda run: at_random(pool, size, run),
+        "Random lines, smaller budget": lambda run: at_random(pool, less, run),
+        "suggest --sentences": lambda _: within(less, sentences),
+        "suggest": lambda _: within(less, clauses),
+        "suggest in two rounds": lambda _: within(less, suggested(within(less / 2, clauses))),
     }
-    unsegmented = [sentence.text for sentence in test]
-    return {way: score(test, fit(chosen).segmentations(unsegmented)).f1 for way, chosen in ways.items()}
+    return {way: [f1(choose(run)) for run in range(runs)] for way, choose in ways.items()}
 
 
 def at_random(pool: Sentences, limit: float, seed: int) -> Sentences:

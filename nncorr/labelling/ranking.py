@@ -14,7 +14,9 @@ from nncorr.text.segmentation import Segmentation, join_lines
 
 # The user's standard may differ from the model's where the model is sure, above all in words new to it.
 LEAST_DOUBT, UNKNOWN_WORD_DOUBT = 0.01, 0.05
-DECAY = 0.3
+DISPUTED_DOUBT = 0.2
+"""Where two segmenters differ, standards often do, however sure the model is."""
+DECAY = 0.55
 """What is left of a pair's worth each time that it is labelled."""
 OVERHEAD = 2
 """The cost of turning to another text, in characters."""
@@ -25,15 +27,21 @@ def ranked(
     probabilities: Sequence[Floats],
     vocabulary: Collection[str],
     labelled: Sequence[str],
+    second_opinions: Sequence[Segmentation] | None = None,
 ) -> Iterator[int]:
     """The index of each sentence, best first, less near copies of earlier and labelled ones.
 
     A pair of adjacent characters is worth more the more doubt it causes in all the sentences together.
     The next sentence is the one whose pairs are worth most, for its length, after those before it.
+    `second_opinions` are another segmenter's answers for the same texts.
     """
     doubts = np.concatenate(
         [_doubts(*pair, vocabulary) for pair in zip(sentences, probabilities, strict=True)]
     )
+    if second_opinions is not None:
+        doubts += (
+            DISPUTED_DOUBT * (doubts > 0) * (join_lines(second_opinions).gaps != join_lines(sentences).gaps)
+        )
     keys, pairs = np.unique(_pairs(join_lines(sentences).text), return_inverse=True)
     # Markup such as &nbsp; is frequent and doubtful, but teaches nothing about words.
     doubts[np.maximum(*np.divmod(keys, CODE_POINTS))[pairs] < 0x80] = 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from nncorr.bases.base import as_words
+from nncorr.bases.built_in import BUILT_IN
 from nncorr.errors import NncorrError
 from nncorr.evaluation.gold import Sources, read_gold
 from nncorr.files.lines import name_of, read_lines
@@ -17,6 +18,7 @@ from nncorr.progress import progress
 from nncorr.runtime.batches import map_chunks
 from nncorr.runtime.learnt import learnt_by
 from nncorr.runtime.model import Floats
+from nncorr.runtime.open_base import base_segmentations
 from nncorr.runtime.segmenter import Segmenter, load
 from nncorr.text.segmentation import Segmentation
 
@@ -68,9 +70,9 @@ def suggest(
     sentences = [sentence for chunk in chunks for sentence, _, _ in chunk]
     probabilities = [row for chunk in chunks for _, row, _ in chunk]
     vocabulary = set(segmenter.model.vocabulary.split())
-    order = (
-        ranked(sentences, probabilities, vocabulary, [sentence.text for sentence in done]) if texts else ()
-    )
+    # A fitted model knows the user's standard, so jieba can tell it nothing.
+    jieba = base_segmentations(BUILT_IN["jieba"](), texts) if segmenter.model.notes.get("general") else None
+    order = ranked(sentences, probabilities, vocabulary, [s.text for s in done], jieba) if texts else ()
     chosen = list(islice(order, min(n, len(texts))))
     if not chosen:
         raise NncorrError(f"{name} has nothing to label: it is blank, or labelled already. Give other text.")

@@ -13,14 +13,14 @@ from nncorr.labelling.ranking import ranked
 from nncorr.text.segmentation import Segmentation
 
 
-def order(doubts, vocabulary=(), labelled=()):
+def order(doubts, vocabulary=(), labelled=(), others=None):
     """Rank texts whose words are separated by spaces, and whose inner gaps all have the given doubt."""
     sentences = [Segmentation.from_words(text.split()) for text in doubts]
     rows = [
         np.array([1, *[doubt] * (len(sentence.text) - 1), 1], np.float32)
         for sentence, doubt in zip(sentences, doubts.values(), strict=True)
     ]
-    return [list(doubts)[index] for index in ranked(sentences, rows, vocabulary, labelled)]
+    return [list(doubts)[index] for index in ranked(sentences, rows, vocabulary, labelled, others)]
 
 
 def texts(suggestions):
@@ -76,6 +76,11 @@ def test_markup_is_not_worth_labelling():
 
 def test_an_unknown_word_comes_before_a_known_one():
     assert order({"甲乙": 0.001, "丙丁": 0.001}, vocabulary={"甲乙"}) == ["丙丁", "甲乙"]
+
+
+def test_a_gap_that_another_segmenter_disputes_comes_first():
+    others = [Segmentation.from_words(words) for words in (["甲乙"], ["丙", "丁"])]
+    assert order({"甲乙": 0.002, "丙丁": 0.001}, others=others) == ["丙丁", "甲乙"]
 
 
 def test_a_frequent_string_comes_first_and_then_gives_way():
