@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 _CACHE_LINE = 64
+_STACK_BYTES = 2048
 
 
 def aligned(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
@@ -24,20 +25,38 @@ def aligned(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
 @intrinsic
 def empty(typer: Any, shape: Any, dtype: Any) -> Any:
     """`np.empty` for kernels, with a tuple for the shape. Unlike Numba's own, it takes no time to compile."""
-    kind = types.Array(dtype.dtype, len(shape), "C")
+    return types.Array(dtype.dtype, len(shape), "C")(shape, dtype), functools.partial(_allocate, False)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        parts = zip(cgutils.unpack_tuple(builder, args[0]), shape, strict=True)
-        sizes = [context.cast(builder, part, source, types.intp) for part, source in parts]
-        item = context.get_constant(types.intp, kind.dtype.bitwidth // 8)
-        size, *strides = (functools.reduce(builder.mul, sizes[axis:], item) for axis in range(kind.ndim + 1))
-        memory = context.nrt.meminfo_alloc_aligned(builder, size, _CACHE_LINE)
-        array = context.make_array(kind)(context, builder)
-        data = builder.bitcast(context.nrt.meminfo_data(builder, memory), array.data.type)
-        context.populate_array(array, data=data, shape=sizes, strides=strides, itemsize=item, meminfo=memory)
-        return array._getvalue()
 
-    return kind(shape, dtype), emit
+@intrinsic
+def scratch(typer: Any, shape: Any, dtype: Any) -> Any:
+    """`empty` for an array that the kernel neither returns nor keeps. A small one is made on the stack."""
+    return types.Array(dtype.dtype, len(shape), "C")(shape, dtype), functools.partial(_allocate, True)
+
+
+def _allocate(may_use_stack: bool, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.return_type
+    parts = zip(cgutils.unpack_tuple(builder, args[0]), signature.args[0], strict=True)
+    sizes = [context.cast(builder, part, source, types.intp) for part, source in parts]
+    item = context.get_constant(types.intp, kind.dtype.bitwidth // 8)
+    size, *strides = (functools.reduce(builder.mul, sizes[axis:], item) for axis in range(kind.ndim + 1))
+    array = context.make_array(kind)(context, builder)
+
+    def place(data: Any, owner: Any) -> None:
+        data = builder.bitcast(data, array.data.type)
+        context.populate_array(array, data=data, shape=sizes, strides=strides, itemsize=item, meminfo=owner)
+
+    on_heap = cgutils.true_bit
+    if may_use_stack:
+        with builder.goto_entry_block():
+            room = builder.alloca(cgutils.int8_t, _STACK_BYTES)
+            room.align = _CACHE_LINE
+        place(room, None)
+        on_heap = builder.icmp_unsigned(">", size, size.type(_STACK_BYTES))
+    with builder.if_then(on_heap):
+        owner = context.nrt.meminfo_alloc_aligned(builder, size, _CACHE_LINE)
+        place(context.nrt.meminfo_data(builder, owner), owner)
+    return array._getvalue()
 
 
 @intrinsic
@@ -49,24 +68,3 @@ def read_only(typer: Any, array: Any) -> Any:
         return args[0]
 
     return array.copy(readonly=True)(array), emit
-
-
-@intrinsic
-def unowned(typer: Any, value: Any) -> Any:
-    """The same arrays, in tuples at any depth, with no counts of references. The caller keeps them alive."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def stripped(kind: Any, part: Any) -> Any:
-            if isinstance(kind, types.Array):
-                array = context.make_array(kind)(context, builder, part)
-                array.meminfo = cgutils.get_null_value(array.meminfo.type)
-                return array._getvalue()
-            if isinstance(kind, types.BaseTuple):
-                return context.make_tuple(
-                    builder, kind, [*map(stripped, kind, cgutils.unpack_tuple(builder, part))]
-                )
-            return part
-
-        return stripped(value, args[0])
-
-    return value(value), emit

@@ -6,6 +6,7 @@ caller. Here that is done once, for the kernel that Python calls.
 
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -16,6 +17,9 @@ class _WholeKernel(JITCodeLibrary):
         for function in self._final_module.functions:
             if not function.is_declaration:
                 function.add_function_attribute("optsize")
+            # LLVM may then drop the arguments that a part doesn't read, such as most fields of an array.
+            if function.linkage == Linkage.linkonce_odr and not function.name.startswith("NRT_"):
+                function.linkage = Linkage.internal
         super()._optimize_final_module()
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.kernels.arrays import empty
+from nncorr.kernels.arrays import scratch
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.gru import HELD, Recurrence, recur
 from nncorr.kernels.simd import (
@@ -76,9 +76,9 @@ def score_labels(network: QuantisedNetwork, codes: Codes, tags: Tags, scores: Fl
     """Fill `scores[character, label]` for normalised text. Those of whitespace mean nothing."""
     inputs, recurrence, output = network
     room, hidden_size = min(len(codes), STRETCH + 2 * MARGIN), len(output.weights) * SHORT_LANES
-    sums, hidden = empty((room, inputs.tags.shape[1]), np.int16), empty((room + 2, hidden_size), np.int16)
-    read = empty((room,), np.uint32)
-    held = empty((HELD, hidden_size), np.float32)
+    sums, hidden = scratch((room, inputs.tags.shape[1]), np.int16), scratch((room + 2, hidden_size), np.int16)
+    read = scratch((room,), np.uint32)
+    held = scratch((HELD, hidden_size), np.float32)
     last = 0
     while last < len(codes):
         first = last

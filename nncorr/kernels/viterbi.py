@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.kernels.arrays import empty
+from nncorr.kernels.arrays import empty, scratch
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.dictionary import LONGEST_ENTRY, bonus_of, is_hint
@@ -55,11 +55,11 @@ def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, 
     n = len(tags)
     # The low four bits say which of its two possible predecessors each tag took. Above them is the length
     # of the hint that ends here, if the best path to E took one.
-    back = empty((n,), np.uint16)
-    hinted = empty((LONGEST_ENTRY if len(entries) else 0, 2), np.float64)
+    back = scratch((n,), np.uint16)
+    hinted = scratch((LONGEST_ENTRY if len(entries) else 0, 2), np.float64)
     for slot in range(len(hinted)):
         hinted[slot, 0] = _NEVER
-    gains = empty((len(entries),), np.float64)
+    gains = scratch((len(entries),), np.float64)
     _score_hints(decoder, emissions, tags, constraints, entries, gains)
     m, e, b, s = _NEVER, _NEVER, _NEVER, 0.0
     before, entry = np.uint8(PAD_TAG), 0
@@ -116,7 +116,7 @@ def marginals(
 ) -> tuple[Floats, Floats]:
     """Each gap's probability of being a boundary, and for each token of `gaps` that of being one."""
     n = len(tags)
-    ending = empty((n, 4), np.float64)
+    ending = scratch((n, 4), np.float64)
     _chances_of_ending(decoder, emissions, tags, constraints, ending)
     boundaries, words, count = empty((n + 1,), np.float32), empty((n + 1,), np.float32), 0
     boundaries[0] = 1.0

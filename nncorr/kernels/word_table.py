@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.kernels.arrays import aligned, empty
+from nncorr.kernels.arrays import aligned, empty, scratch
 from nncorr.kernels.compiler import jit, leaf
 from nncorr.kernels.simd import PAIRS, paired_with, prefetch
 from nncorr.text.characters import Codes
@@ -55,7 +55,7 @@ def find_words(table: WordTable, codes: Codes) -> Matches:
     """
     size = len(codes) if table.shortest else 0
     room = min(size, _BLOCK)
-    candidates = empty((room, 3), np.int64)  # start, key, entry
+    candidates = scratch((room, 3), np.int64)  # start, key, entry
     matches, found = empty((2 * room, 3), np.int64), np.int64(0)
     for first in range(0, size, _BLOCK):
         length = table.shortest

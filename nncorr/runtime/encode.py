@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nncorr.kernels.arrays import empty
 from nncorr.kernels.compiler import jit
 from nncorr.kernels.dictionary import Dictionary, apply_dictionary
 from nncorr.kernels.rules import apply_rules
@@ -20,6 +19,9 @@ from nncorr.text.segmentation import Gaps, Lengths
 from nncorr.text.word_list import WordList
 
 FIRST_SPACE, LAST_SPACE = ord(CR), ord(SPACE)
+FLAGS = 3
+_SYMBOL_ROW, TAG_ROW, CONSTRAINT_ROW = range(FLAGS)
+"""The rows that `read` fills, each one longer than the text."""
 _KNOWN = np.array([constraint(LABEL, FORBID), constraint(LABEL, FORCE), 0], np.uint8)
 _NO_MATCHES = np.empty((0, 3), np.int64)
 
@@ -64,7 +66,9 @@ class Encoder:
 
     def parts(self, text: str, base: Lengths) -> tuple[Codes, Tags, Gaps, Matches]:
         """An encoded text's parts, without placeholders. The dictionary's kernel compiles only if used."""
-        codes, tags, constraints = read(self.tables, code_points(text), base)
+        codes, flags = np.empty(len(text), np.uint32), np.empty((FLAGS, len(text) + 1), np.uint8)
+        read(self.tables, code_points(text), base, codes, flags)
+        tags, constraints = flags[TAG_ROW, :-1], flags[CONSTRAINT_ROW]
         dictionary = self.tables.dictionary
         entries = (
             apply_dictionary(dictionary, codes, constraints) if dictionary.words.shortest else _NO_MATCHES
@@ -86,11 +90,12 @@ class Encoder:
 
 
 @jit
-def read(encoder: EncoderTables, text: Codes, lengths: Lengths) -> tuple[Codes, Tags, Gaps]:
-    """The folded characters, the base's tags and the rules' constraints."""
+def read(
+    encoder: EncoderTables, text: Codes, lengths: Lengths, codes: Codes, flags: NDArray[np.uint8]
+) -> None:
+    """Fill in the folded characters, and the rows of `flags`: the base's tags and the rules' constraints."""
     n = len(text)
-    codes, flags = empty((n,), np.uint32), empty((3, n + 1), np.uint8)
-    symbols, tags, constraints = flags[0, :n], flags[1, :n], flags[2]
+    symbols, tags, constraints = flags[_SYMBOL_ROW, :n], flags[TAG_ROW, :n], flags[CONSTRAINT_ROW]
     starts = constraints  # borrowed, until the rules overwrite it
     for t in range(np.uint64(n)):
         codes[t], symbols[t] = encoder.fold[text[t]], encoder.symbols[text[t]]
@@ -107,4 +112,3 @@ def read(encoder: EncoderTables, text: Codes, lengths: Lengths) -> tuple[Codes, 
         tag = 2 * starts[t] + starts[t + 1] if len(lengths) else NO_BASE
         tags[t] = PAD_TAG if FIRST_SPACE <= symbols[t] <= LAST_SPACE else tag
     apply_rules(symbols, encoder.rules, constraints)
-    return codes, tags, constraints

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nncorr.bases.base import Base
+from nncorr.kernels.box import Box
 from nncorr.kernels.compiler import bound, with_own_errors
 from nncorr.kernels.dictionary import settle
 from nncorr.kernels.network import LABELS, STRETCH, score_labels
@@ -84,11 +85,11 @@ class Engine:
     def _use(self, model: Model) -> None:
         self.model = model
         self.encoder = Encoder(model.rules, model.idioms, make_dictionary(model))
-        self._box = None
+        self._box: Box | None = None
         """A CRF, or a network with placeholders, has none, and goes step by step."""
         if self._network is not None and model.idioms is None:
             tables = self.encoder.tables, self._network, self._decoder, self._cooled
-            self._box = one_call.boxed(one_call.Tables(*tables, float(model.temperature), RECENT))
+            self._box = Box.of(one_call.Tables(*tables, float(model.temperature), RECENT))
 
     def _gaps(self, text: str, points: Codes, base: Lengths) -> Gaps:
         if self._box is not None:
@@ -97,15 +98,15 @@ class Engine:
         return encoded.restore(decode(self._decoder, encoded, self.score(encoded)))
 
     @cached_property
-    def _segment(self) -> Callable[[Any, Codes, Lengths], Gaps]:
+    def _segment(self) -> Callable[[Box, Codes, Lengths], Gaps]:
         return bound(one_call.gaps, self._box, code_points(""), NO_LENGTHS)
 
     @cached_property
-    def _cut(self) -> Callable[[Any, int, bool], None]:
+    def _cut(self) -> Callable[[Box, int, bool], None]:
         return bound(one_call.cut, self._box, 0, False)
 
     @cached_property
-    def _probabilities(self) -> Callable[[Any, Codes, Lengths], tuple[Gaps, Floats, Floats]]:
+    def _probabilities(self) -> Callable[[Box, Codes, Lengths], tuple[Gaps, Floats, Floats]]:
         return bound(one_call.probabilities, self._box, code_points(""), NO_LENGTHS)
 
 

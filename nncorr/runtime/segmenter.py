@@ -66,8 +66,9 @@ class Segmenter:
 
     def cut(self, text: str) -> list[str]:
         """The words and each whitespace character, so that `"".join(seg.cut(text)) == text`."""
-        _check_text(text)
-        return self.engine.tokens(text, self.base)
+        if type(text) is not str or len(text) > MAX_LINE:  # on a short text, each call counts
+            _check_text(text)
+        return self.engine.tokens(text, self._base or self.base)
 
     lcut = cut
 

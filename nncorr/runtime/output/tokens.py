@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nncorr.kernels import cpython
-from nncorr.kernels.arrays import aligned, empty
+from nncorr.kernels.arrays import aligned, scratch
 from nncorr.kernels.compiler import leaf
 from nncorr.kernels.cpython import checked_new, leaf_with_objects, with_objects
 from nncorr.kernels.simd import prefetch, prefetch_address
@@ -45,7 +45,7 @@ def replace_by_tokens(
     texts: int, count: int, joined: Codes, gaps: Gaps, offsets: bool, recent: Strings
 ) -> None:
     """In a list, replace each of the first `count` texts by the list of its tokens."""
-    found, firsts = empty((len(gaps) + 2 * _AHEAD, 2), np.int64), empty((count + 1,), np.int64)
+    found, firsts = scratch((len(gaps) + 2 * _AHEAD, 2), np.int64), scratch((count + 1,), np.int64)
     _find_tokens(texts, joined, gaps, found, firsts)
     # New lists would set the garbage collector off again and again. No other code runs during the pause.
     collecting, failed = cpython.PyGC_Disable(), False
@@ -87,9 +87,7 @@ def _make_lists(
             prefetch_address(recent[_slot(found[np.uint64(token + _AHEAD), 1]), 1])
             end, key = found[np.uint64(token), 0], found[np.uint64(token), 1]
             item = _string(text, start, end, key, recent)
-            cpython.PyList_SetItem(
-                listed, token - first, with_offsets(item, start, end) if offsets else item
-            )
+            cpython.PyList_SetItem(listed, token - first, with_offsets(item, start, end) if offsets else item)
             start = end
         cpython.PyList_SetItem(texts, number, listed)
 
