@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import NativeValue, intrinsic, models, register_model, unbox
+from numba.extending import NativeValue, intrinsic, models, register_model, typeof_impl, unbox
 from numpy.typing import NDArray
 
 from nncorr.kernels.arrays import aligned
@@ -17,7 +17,7 @@ from nncorr.kernels.compiler import jit
 class Box(int):
     """The address of a tuple of arrays, numbers and such tuples, laid out for kernels. It owns them."""
 
-    _numba_type_: "_BoxType"
+    kind: "_BoxType"
     _kept: object
 
     @classmethod
@@ -27,7 +27,7 @@ class Box(int):
         memory = aligned((context.get_abi_sizeof(context.get_value_type(kind)),), np.uint8)
         _fill(memory, value)
         box = cls(memory.ctypes.data)
-        box._numba_type_, box._kept = _BoxType(kind), (memory, value)
+        box.kind, box._kept = _BoxType(kind), (memory, value)
         return box
 
 
@@ -38,6 +38,7 @@ class _BoxType(types.Type):
 
 
 register_model(_BoxType)(models.OpaqueModel)
+typeof_impl.register(Box)(lambda box, _: box.kind)
 
 
 @unbox(_BoxType)
