@@ -10,6 +10,8 @@ import random
 import statistics
 import sys
 import tempfile
+import time
+from functools import partial
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
@@ -36,11 +38,9 @@ FAST, GENERAL, OVER_JIEBA = (
     "general model: `cut_batch`",
     "default over jieba: `cut_batch`",
 )
-TWO_THREADS = "fast: `cut_batch`, two threads"
 RATIOS = [
     *((name, LISTS) for name in (FAST, "fast: `cut`", GENERAL, "general model: `cut`", OVER_JIEBA)),
     ("fast: `tokenize`", OFFSETS),
-    (TWO_THREADS, FAST),
     (GENERAL, "rjieba"),
 ]
 
@@ -64,7 +64,6 @@ class Bench:
                 "rjieba": each(rjieba.cut),
                 "LTP": each(self.trained.ltp().predict),
                 FAST: fast.cut_batch,
-                TWO_THREADS: lambda lines: fast.cut_batch(lines, threads=2),
                 "fast: `cut`": each(fast.cut),
                 "fast: `tokenize`": each(fast.tokenize),
                 GENERAL: general.cut_batch,
@@ -75,6 +74,23 @@ class Bench:
         )
         rows = [[name, peer, *(f"{s[name] / s[peer]:.2f}" for s in speeds)] for name, peer in RATIOS]
         print_table(["Ratio of", "to", *self.texts], rows)
+
+    def threads(self) -> None:
+        """Two threads against one, on three rounds' text at a time."""
+        rows = []
+        for name, path in {
+            "fast": self.fast,
+            "general model": None,
+            "default over jieba": self.default,
+        }.items():
+            cut_batch = nncorr.load(path).cut_batch
+            works: dict[str, Work] = {"one": cut_batch, "two": partial(cut_batch, threads=2)}
+            joined = [
+                [parts[0], *[sum(parts[k : k + 3], []) for k in range(1, 5)]] for parts in self.texts.values()
+            ]
+            speeds = [race(works, parts, clock=time.perf_counter) for parts in joined]
+            rows.append([name, *(f"{s['two']:.1f} ({s['two'] / s['one']:.2f})" for s in speeds)])
+        print_table(["`cut_batch` on two threads: M characters/s (times one thread)", *self.texts], rows)
 
     def others(self) -> None:
         """The general model's other interfaces, and what making the strings in a kernel gains."""
@@ -166,7 +182,7 @@ def _sliced(segmenter: nncorr.Segmenter, lines: list[str]) -> list[list[str]]:
     return [tokens[first : after - 1] for first, after in pairwise(firsts.tolist())]
 
 
-USUAL_PARTS = ("library", "others", "dictionary", "command")
+USUAL_PARTS = ("library", "threads", "others", "dictionary", "command")
 
 
 @click.command(help=__doc__)

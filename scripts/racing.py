@@ -69,10 +69,16 @@ def texts() -> dict[str, list[list[str]]]:
     }
 
 
-def race(works: dict[str, Work], parts: list[list[str]], slow: tuple[str, ...] = ()) -> dict[str, float]:
+def race(
+    works: dict[str, Work],
+    parts: list[list[str]],
+    slow: tuple[str, ...] = (),
+    clock: Callable[[], float] = time.process_time,
+) -> dict[str, float]:
     """Median millions of characters a second, each time on text that the system hasn't seen.
 
     The systems take turns, so drift touches them all alike. The `slow` ones get a tenth of the text.
+    Work on several threads needs the wall clock.
     """
     speeds: dict[str, list[float]] = {name: [] for name in works}
     for part in parts[1:]:
@@ -82,9 +88,9 @@ def race(works: dict[str, Work], parts: list[list[str]], slow: tuple[str, ...] =
             )
             RECENT[:, 0] = 0  # or one nncorr model would find the strings that another made of this text
             work(warming)
-            start = time.perf_counter()
+            start = clock()
             work(timed)
-            speeds[name].append(sum(map(len, timed)) / (time.perf_counter() - start) / 1e6)
+            speeds[name].append(sum(map(len, timed)) / (clock() - start) / 1e6)
     return {name: statistics.median(found) for name, found in speeds.items()}
 
 

@@ -1,5 +1,6 @@
 """The kernels' cache, and signals that arrive inside a kernel."""
 
+import gc
 import importlib
 import os
 import random
@@ -112,13 +113,15 @@ def test_an_interrupt_inside_a_kernel_stays_an_interrupt(method):
     call, text, delays = getattr(nncorr.load(), method), "今天下雨，明天放晴。" * 40, random.Random(0)
     expected = call(text)
     previous = signal.signal(signal.SIGALRM, interrupt)
+    gc.disable()  # an exception in a finaliser, or in a callback of Hypothesis, would be dropped
     try:
         for _ in range(100):
             with pytest.raises(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, delays.uniform(1e-4, 1e-3))
-                for _ in range(100_000):
+                for _ in range(10_000):
                     call(text)
     finally:
+        gc.enable()
         signal.signal(signal.SIGALRM, previous)
     assert call(text) == expected
 
