@@ -6,6 +6,7 @@ Usage: NNCORR_DATA=FOLDER python scripts/benchmark_dictionary.py [--work FOLDER]
 """
 
 import io
+import os
 import random
 import re
 import time
@@ -19,6 +20,7 @@ from domains import CORPORA, gold_sentences, segmenters
 from measuring import print_table
 
 import nncorr
+from nncorr.corpus.word_lists import read_word_list
 from nncorr.text.segmentation import Segmentation
 
 JIEBA_WORDS = [line.split()[0] for line in (files("jieba") / "dict.txt").read_text("utf-8").splitlines()]
@@ -89,8 +91,11 @@ def speed() -> None:
     rng, general = random.Random(0), nncorr.load()
     texts = [sentence.text for corpus in CORPORA for sentence in gold_sentences(corpus, "train")]
     pairs = [rng.choice(JIEBA_WORDS) + rng.choice(JIEBA_WORDS) for _ in range(1_000_000 - len(JIEBA_WORDS))]
-    lists = {"100,000 of jieba's words": rng.sample(JIEBA_WORDS, 100_000)}
-    lists["All of them, and pairs of them up to a million"] = JIEBA_WORDS + pairs
+    paths = sorted(Path(os.environ["NNCORR_DATA"], "wordlists").glob("thuocl_*.txt"))
+    terms = [term for path in paths for term in read_word_list(path)]
+    lists = {"100,000 of THUOCL's terms": rng.sample(terms, 100_000)}
+    lists["100,000 of jieba's words"] = rng.sample(JIEBA_WORDS, 100_000)
+    lists["All of jieba's words, and pairs of them up to a million"] = JIEBA_WORDS + pairs
     rows = []
     for name, words in lists.items():
         start = time.process_time()

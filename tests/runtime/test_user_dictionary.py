@@ -81,7 +81,7 @@ def test_forced_entries(model):
         ("|维生素 d|", "补充维生素 D", ["维生素 D"]),
         ("COVID-19疫苗 100 n", "接种COVID-19疫苗了", ["COVID-19疫苗"]),
         ("读书 0", "他在读书", ["读", "书"]),
-        ("你好，李焕英 n", "我看了你好，李焕英", ["你好，李焕英"]),
+        ("《三体》", "我看了《三体》", ["《三体》"]),
     ],
 )
 def test_the_cases(good_model, lines, text, words):
