@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 _Item = TypeVar("_Item")
 
@@ -13,7 +13,7 @@ DELIMITER_NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", " ": "spaces"
 
 _SAMPLE = 500
 _LONE_QUOTE = re.compile(r'(?:^|\s)"(?:\s|$)')
-_QUOTED = re.compile(r'"(?!\s)(?:[^"]|"")+(?<!\s)"')
+_QUOTED = re.compile(r'"(?!\s)(?:[^"]|"")*(?<!\s)"')
 
 
 class SheetRow(NamedTuple):
@@ -30,7 +30,7 @@ class SheetRow(NamedTuple):
 def read_rows(lines: Sequence[str], delimiter: str) -> list[SheetRow]:
     """The rows that aren't empty. If the quotes don't follow CSV's rules, they are text."""
     has_text_quotes = delimiter == "\t" and any(_LONE_QUOTE.search(line) for line in lines if '"' in line)
-    quoting = csv.QUOTE_NONE if has_text_quotes else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if has_text_quotes else csv.QUOTE_MINIMAL
     reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, quoting=quoting, strict=True)
     rows, start = [], 1
     try:
@@ -50,9 +50,10 @@ def unquoted(cell: str) -> str:
 def is_one_quoted_column(lines: Sequence[str]) -> bool:
     """Whether the lines are CSV's cells: either most are in quotes, or just those that need them."""
     quoted = [line.strip() for line in lines if '"' in line]
-    if not quoted or not all(map(_QUOTED.fullmatch, quoted)):
+    cells = [line for line in quoted if _QUOTED.fullmatch(line)]
+    if not cells or len(cells) < 0.8 * len(quoted):
         return False
-    return 2 * len(quoted) >= len(lines) or all("," in line or '""' in line for line in quoted)
+    return 2 * len(cells) >= len(lines) or all("," in cell or '""' in cell for cell in cells)
 
 
 def sample_of(items: Sequence[_Item]) -> Sequence[_Item]:

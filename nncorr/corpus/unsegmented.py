@@ -45,10 +45,8 @@ def find_unsegmented(sentences: Sequence[Segmentation]) -> list[int]:
     """The indices of the sentences that nobody segmented."""
     sure, long, single = [], [], []
     for index, sentence in enumerate(sentences):
-        if sentence.partial:
-            continue
-        is_one_word = not _has_labels(sentence)
-        if not (is_one_word or _looks_raw(sentence)):
+        is_one_word = np.count_nonzero(sentence.gaps) == 2
+        if not (is_one_word or _looks_raw(sentence)) or sentence.partial:
             continue
         han = _han_per_word(sentence)
         if (han > 1 and _holds_a_clause(sentence)) or han > _LONGEST_NAME:

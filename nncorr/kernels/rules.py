@@ -65,7 +65,7 @@ def _apply_patterns(symbols: NDArray[np.uint8], tables: RuleTables, constraints:
         for start in range(first, last):
             while starts[start]:
                 pattern = trailing_zeros(np.int64(starts[start]))
-                state, end = np.uint64(FORWARD + pattern * STATE_SIZE), start
+                state, end = np.uint64(FORWARD + pattern * STATE_SIZE), np.uint64(start)
                 for ahead in range(start, last):
                     state = np.uint64(automata[state + np.uint64(symbols[ahead])])
                     if not state:

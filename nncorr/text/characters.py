@@ -103,6 +103,7 @@ def as_read(text: str, variants: str) -> str:
     return from_code_points(variant_table(variants)[normal_table()[code_points(text)]])
 
 
+@functools.cache
 def symbol_table() -> NDArray[np.uint8]:
     """Each code point's symbol."""
     return stored_table("symbols")
@@ -117,6 +118,7 @@ def stored_table(name: str) -> NDArray[Any]:
     return table
 
 
+@functools.lru_cache(2**14)
 def symbol(character: str) -> str:
     """One character's symbol."""
     return chr(symbol_table()[ord(character)])

@@ -57,6 +57,7 @@ def words_of(lines, **options):
         ('{n},{raw},"{words}"', "第一批 标注,,\n,,\n,句子,结果", ",,"),
         ("{raw},夜 班 发现,{spaced}", "text,jieba,gold", ""),
         ('"{spaced}"', "", ""),
+        ('"{spaced}"', '""', '""'),
         ("{spaced},,", "", ""),
         ("{spaced}", "分词结果", ""),
         ("{n}. {spaced}", "", ""),

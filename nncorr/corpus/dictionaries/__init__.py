@@ -3,6 +3,7 @@
 import math
 import re
 import string
+from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_FREQUENCY = 10**18
@@ -30,7 +31,7 @@ class Reading(NamedTuple):
     """A file's items, and a description of its layout."""
 
     layout: str
-    items: list[Item]
+    items: Sequence[Item]
 
 
 def frequency_of(text: str) -> int | None:
