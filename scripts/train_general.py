@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 import numpy as np
 from general import choosing, sources, standard, student, teaching
+from general.typing_habits import as_typed
 from numpy.typing import NDArray
 
 from nncorr.corpus.overlap import LONG_CLAUSE, Overlap
@@ -29,7 +30,7 @@ from nncorr.training.recipes import DEFAULT, FAST
 LABELS = Path(__file__).parent / "general" / "teacher_labels.npz"
 """Where each labelled text is in the raw sentences, and the teacher's log-odds. It holds no text."""
 NOTES = {"general": True, "licence": "CC BY-SA 4.0, as it is or descends from nncorr's general model"}
-TEMPERATURE = 1.3
+TEMPERATURE = 1.75
 """Chosen on the dev sets. The model is surer of the teacher's labels than it may be of people's."""
 
 
@@ -58,7 +59,8 @@ def sentences_of(texts: list[str], steps: NDArray[np.int8]) -> list[Segmentation
     log_odds = np.split(steps.astype(np.float32) / teaching.STEPS_PER_NAT, ends[:-1])
     log_odds += map(standard.gold_log_odds, gold)
     sentences = list(map(standard.best_words, texts + [sentence.text for sentence in gold], log_odds))
-    return random.Random(0).sample(sentences, len(sentences))
+    rng = random.Random(0)
+    return [as_typed(sentence, rng) for sentence in rng.sample(sentences, len(sentences))]
 
 
 def write_models(general: Model, fast: Model, folder: Path) -> None:

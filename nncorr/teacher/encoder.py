@@ -23,7 +23,7 @@ LABELLING_BATCH = 1024
 MOST_UNKNOWN = 0.5
 """A tokenizer that lacks more than this share of the labelled characters can't teach."""
 LEARNING_RATE = 1e-4
-EPOCHS, MAX_EPOCHS, MIN_STEPS = 2, 10, 80
+EPOCHS, MAX_EPOCHS, MIN_STEPS = 3, 10, 80
 """A small training set gets more epochs, until it has had MIN_STEPS updates."""
 
 # The encoders' vocabularies lack some of the commonest Chinese punctuation.

@@ -102,19 +102,20 @@ GRU = Recipe(
 DEFAULT = Recipe(
     "default",
     scheme="bmes",
-    embedding=64,
+    embedding=96,
     tag_embedding=8,
     word_features=32,
     units=16,
     init_range=0.05,
-    dropout=0.4,
-    output_dropout=0.3,
-    character_dropout=0.03,
+    dropout=0.3,
+    output_dropout=0.1,
+    character_dropout=0.08,
     word_dropout=0.03,
     l2=0.0,
     batch=64,
     piece=40,
-    epochs=7,
+    epochs=8,
+    learning_rate=0.008,
 )
 FAST = replace(DEFAULT, name="fast", cell="dense", directions=1, units=32, usual_base="none")
 CONTEXT = character_templates((-2,), (-1,), (0,), (1,), (2,), (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))

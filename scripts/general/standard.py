@@ -15,21 +15,20 @@ from general import sources
 from nncorr.text.segmentation import SPLIT, Segmentation
 from nncorr.text.word_list import LONGEST
 
-SURE = 12.0
-"""No word holds a gap whose log-odds of a boundary are higher."""
+SURE = 8.0
+"""No word holds a gap whose log-odds of a boundary are higher, and no boundary falls where they are as low."""
 GOLD = 7.0
-BONUS = {
-    "word": 1.0,
-    "unlisted 2": -4.0,
-    "unlisted 3": -3.0,
-    "unlisted 4": -5.0,
-    "headword": 1.0,
-    "only in jieba": -2.0,
-    "short verb": 3.0,
-    "number": -2.0,
-    "place": -2.0,
-    "mixed scripts": -3 * SURE,
-}
+"""The log-odds that stand for a person's label."""
+ANY_WORD, FREQUENT_WORD, MIXED_SCRIPTS = 0.5, 1.0, -4 * SURE
+FREQUENT = 400
+"""In jieba's dictionary."""
+BY_SOURCE = {"CC-CEDICT": (1.0, 2.0, 4.0), "jieba": (-2.0, -2.0, -2.0), None: (-4.0, -3.0, -6.0)}
+"""For a word of 2, 3, and 4 or more Han characters, by the best list that has it."""
+BY_TAG = {"m": -2.0, "s": -4.0, "f": -4.0, "d": -1.0, "c": -1.0, "r": -1.0}
+"""By jieba's part of speech: numbers (一个), places (身上) and function words (并不) are often phrases."""
+SHORT_VERB = 3.0
+SET_PHRASE, COMMON = 6.0, 100
+"""For a headword of 3 or more characters that is this common: the Treebank cuts 没关系, but readers don't."""
 
 _HAN = regex.compile(r"\p{Han}{2,}")
 _MIXED = regex.compile(r"[A-Za-z]\p{Han}|\p{Han}[A-Za-z]")
@@ -38,21 +37,15 @@ _DATE_UNIT = regex.compile(r"(?<=\d)(?=[年月日时分点号])")
 
 @cache
 def bonus(word: str) -> float:
-    _, tag = sources.jieba_entries().get(word, (0, ""))
-    if _MIXED.search(word) and not tag and word not in sources.headwords():
-        return BONUS["mixed scripts"]
+    frequency, tag = sources.jieba_entries().get(word, (0, ""))
+    source = "CC-CEDICT" if word in sources.headwords() else "jieba" if tag else None
+    if source is None and _MIXED.search(word):
+        return MIXED_SCRIPTS
     if len(word) > LONGEST or not _HAN.fullmatch(word):
-        return BONUS["word"]
-    kinds = {
-        "word": True,
-        f"unlisted {min(len(word), 4)}": not tag and word not in sources.headwords(),
-        "headword": word in sources.headwords(),
-        "only in jieba": tag and word not in sources.headwords(),
-        "short verb": tag == "v" and len(word) == 2,
-        "number": tag == "m",
-        "place": tag in ("s", "f"),
-    }
-    return sum(BONUS[kind] for kind, holds in kinds.items() if holds)
+        return ANY_WORD
+    by_use = FREQUENT_WORD * (frequency >= FREQUENT) + SHORT_VERB * (tag == "v" and len(word) == 2)
+    by_use += SET_PHRASE * (source == "CC-CEDICT" and len(word) > 2 and frequency >= COMMON and tag != "m")
+    return ANY_WORD + BY_SOURCE[source][min(len(word), 4) - 2] + BY_TAG.get(tag, 0) + by_use
 
 
 def best_words(text: str, log_odds: NDArray[np.float32]) -> Segmentation:
@@ -67,7 +60,7 @@ def best_words(text: str, log_odds: NDArray[np.float32]) -> Segmentation:
     starts = [0]
     for end in gaps[1:]:
         best[end] = max((best[start][0] + odds[end] + bonus(read[start:end]), start) for start in starts)
-        starts = [end] if odds[end] > SURE else [*starts, end]
+        starts = [end] if odds[end] > SURE else [*starts[-LONGEST:], end]
     ends = [len(text)]
     while ends[-1]:
         ends.append(best[ends[-1]][1])

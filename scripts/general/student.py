@@ -30,11 +30,17 @@ from nncorr.training.recipes import Recipe
 
 EMBEDDING_SCALE = 0.7
 """Large beside Adam's steps, so that training moves the pretrained vectors little."""
-EPOCHS, BATCH, LEARNING_RATE = 2, 256, 0.008
+EPOCHS, BATCH, LEARNING_RATE = 3, 256, 0.008
 TRADITIONAL_SHARE = 0.1
 GLOSSARY_SHARE = 0.25
 """The episodes that show a glossary instead of counts."""
-DROPOUT = {"dropout": 0.15, "output_dropout": 0.05, "word_dropout": 0.05, "base_dropout": 0.6}
+DROPOUT = {
+    "character_dropout": 0.04,
+    "dropout": 0.25,
+    "output_dropout": 0.1,
+    "word_dropout": 0.04,
+    "base_dropout": 0.6,
+}
 
 
 class Lessons:
