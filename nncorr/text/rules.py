@@ -208,9 +208,9 @@ _CODE_START = (
 _LINKED_CODE = f"{_CODE_START}(?:{_LINK}?{_ALNUM})*_{{0,2}}"
 _LANGUAGE = rf"{_LETTER}+\+\++{_DIGIT}*|[CFJQcf]#"
 _PLAIN_CODE = f"{_DIGIT}*{_LETTER}+{_DIGIT}{_ALNUM}*|[A-Z](?:&[A-Z]+)+"
-# Standards differ on 128GB and 2019NBA, but not on 737MAX.
+# Standards differ on 128GB, 220V and 2019NBA, but not on 737MAX.
 _NUMBER_AND_NAME = (
-    f"{_DIGIT}(?:[KMGT][BbHh]|[CKM][GLMWglmw]|Hz|IU|[AP]M)|(?:19|20){_DIGIT}{{2}}{_LETTER}{{2}}"
+    f"{_DIGIT}(?:[KMGT][BbHh]|[CKM][GLMWglmw]|Hz|IU|[AP]M|[VW])|(?:19|20){_DIGIT}{{2}}{_LETTER}{{2}}"
 )
 _RATE = "(?:[mgLlUB]|mol)/(?:[hsdmgLl]|kg)"  # km/h, mmol/L
 _UNIT = "(?:[kmc]?[gm]|[mM]?[lL]|[ap]m|[khwKWGMV])"

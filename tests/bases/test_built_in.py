@@ -45,7 +45,9 @@ def test_threads_that_load_a_tool_at_once_leave_standard_output_alone(pkuseg_hom
 
 
 def test_another_version_of_the_base_is_a_warning(fitted, caplog):
-    segmenter = nncorr.load(fitted("cc"))
+    path = fitted("cc")
+    caplog.clear()
+    segmenter = nncorr.load(path)
     expected = segmenter.cut("今天下雨")
     assert not caplog.records
     older = nncorr.Segmenter(replace(segmenter.model, base_version="rjieba 0.0.1"))
