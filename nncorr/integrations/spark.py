@@ -53,7 +53,7 @@ def cut_udf(segmenter: Segmenter, whitespace: bool = True) -> Callable[..., Any]
 
 
 def _cut_array(segmenter: Segmenter, column: Any, whitespace: bool) -> Any:
-    """The words are offsets into the rows' bytes. As Python's strings they took longer than segmenting."""
+    """The words are offsets into the rows' bytes. Python's strings would take longer than segmenting."""
     rows = column.cast(arrow.large_binary()).fill_null(b"").to_numpy(zero_copy_only=False)
     texts = [row.decode(errors="replace") for row in rows]
     ends = np.cumsum([0, *map(len, texts)])

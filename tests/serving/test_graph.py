@@ -76,7 +76,7 @@ def _build(kind):
     elif kind == "trust":
         model = with_entries(tiny(scheme="uid", base="callable", trust=0.7))
     else:
-        inner = Segmenter(tiny(rules=()))
+        inner = Segmenter(dense(tiny(rules=())))
         inner.add_word("b 天")
         model = tiny(base="model", base_model=inner.model, rules=("number",))
     graph = Graph(model)

@@ -15,7 +15,7 @@ from nncorr.kernels.constraints import verdict_of
 from nncorr.kernels.dictionary import HINT_UNIT
 from nncorr.kernels.viterbi import Decoder
 from nncorr.layers.backend import tf
-from nncorr.serving.graph.tables import Matches, indices
+from nncorr.serving.graph.tables import Matches, indices, ranges
 from nncorr.text.labels import PAD_TAG, TAGS, B, E, S
 from nncorr.text.rules import FORBID, FORCE
 
@@ -68,8 +68,7 @@ def _hinted(steps: tf.Tensor, hints: Matches) -> tuple[tf.Tensor, _Jumps]:
     alone = bonuses(singles)[:, None, None, None] * np.tile(np.arange(4) == S, 2).reshape(2, 2, 2)
     steps = tf.tensor_scatter_nd_add(steps, singles.starts[:, None], alone)
     lasts = words.starts + words.lengths - 1
-    inside = tf.ragged.range(words.starts + 1, lasts + 1)
-    t, word = inside.values, inside.value_rowids()
+    t, word = ranges(words.starts + 1, lasts + 1)
     second, last = (tf.cast(t == tf.gather(edge, word), tf.int32) for edge in (words.starts + 1, lasts))
     passed = tf.gather_nd(steps, tf.stack([t, second, tf.zeros_like(t), last], axis=1))
     scores = bonuses(words) + tf.math.unsorted_segment_sum(passed, word, tf.size(lasts))
@@ -108,8 +107,8 @@ def _forward(steps: tf.Tensor, jumps: _Jumps | None, ends: tf.Tensor) -> tuple[t
 
     found = tf.TensorArray(tf.float64, longest, infer_shape=False, element_shape=[None, 2, 2])
     *_, found = tf.while_loop(lambda time, *_: time < longest, turn, (0, state, found), parallel_iterations=1)
-    clauses = tf.ragged.range(going)
-    places = tf.gather(firsts, clauses.values) + tf.cast(clauses.value_rowids(), tf.int32)
+    clause, time = ranges(0, going)
+    places = tf.gather(firsts, clause) + time
     return tf.gather(found.concat(), tf.math.invert_permutation(places)), longest
 
 

@@ -1,4 +1,4 @@
-"""Running a recurrence over each run of a text, in groups of similar length.
+"""Running the network over each run of a text, in groups of similar length.
 
 A long row thus pads no short one, and the layers never see more than a bounded number of characters at once.
 """
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nncorr.kernels.network import MARGIN, STRETCH
 from nncorr.layers.backend import tf
-from nncorr.serving.graph.tables import indices
+from nncorr.serving.graph.tables import indices, ranges
 from nncorr.text.labels import PAD_TAG
 
 _CELLS = 8192
@@ -30,13 +30,13 @@ def runs(tags: tf.Tensor) -> Spans:
     """The parts of the text between whitespace."""
     spaces = tags == PAD_TAG
     edges = indices(spaces != tf.roll(spaces, 1, 0))
-    return Spans(edges[::2], edges[::2], edges[1::2], edges[1::2])
+    starts, ends = edges[::2], edges[1::2]
+    return Spans(starts, starts, ends, ends)
 
 
 def stretches(whole: Spans) -> Spans:
     """Long runs in overlapping parts, as the kernel reads them."""
-    firsts = tf.ragged.range(whole.low, whole.high, STRETCH)
-    first, run = firsts.values, firsts.value_rowids()
+    first, run = ranges(whole.low, whole.high, STRETCH)
     start, end = tf.gather(whole.low, run), tf.gather(whole.high, run)
     last = tf.minimum(first + STRETCH, end)
     return Spans(tf.maximum(first - MARGIN, start), first, last, tf.minimum(last + MARGIN, end))
@@ -50,8 +50,8 @@ def map_spans(
     The function takes the characters' positions, [row, time], and the rows' lengths. It gives
     [row, time, ...]. Padding is the position of the text's last line feed.
     """
-    table = tf.gather(tf.stack(spans, axis=1), tf.argsort(spans.high - spans.low, direction="DESCENDING"))
-    lengths = table[:, 3] - table[:, 0]
+    lengths, order = tf.math.top_k(spans.high - spans.low, tf.size(spans.low))
+    table = tf.gather(tf.stack(spans, axis=1), order)
 
     def step(done: tf.Tensor, group: tf.Tensor, *found: tf.TensorArray) -> tuple[tf.Tensor, ...]:
         time = lengths[done]

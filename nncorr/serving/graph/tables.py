@@ -27,7 +27,13 @@ def replaced(table: Codes, codes: tf.Tensor) -> tf.Tensor:
 
 def indices(flags: tf.Tensor) -> tf.Tensor:
     """Where a vector is true."""
-    return tf.cast(tf.where(flags)[:, 0], tf.int32)
+    return tf.cast(tf.reshape(tf.where(flags), [-1]), tf.int32)
+
+
+def ranges(starts: tf.Tensor | int, limits: tf.Tensor, step: int = 1) -> tuple[tf.Tensor, tf.Tensor]:
+    """Several ranges end to end, and which one each number is from. `tf.ragged` takes many more ops."""
+    splits, numbers = tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=step, Tsplits=tf.int32)
+    return numbers, tf.searchsorted(splits, tf.range(tf.size(numbers)), "right") - 1
 
 
 class Keys:
