@@ -18,7 +18,7 @@ def gold_sentences(corpus: str, part: str) -> list[Segmentation]:
 
 def segmenters(corpus: str, work: Path) -> dict[str, nncorr.Segmenter]:
     """The general model, and one fitted on lines taken evenly from the training set and kept in `work`."""
-    path = work / f"{corpus}{LABELLED_LINES}.nncorr"
+    path = work / f"{corpus}-{LABELLED_LINES}.nncorr"
     if not path.exists():
         train = gold_sentences(corpus, "train")
         work.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,7 @@
 """Choosing the spans of a text that go into a search index. `runtime/search.py` tells the steps."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -179,7 +181,7 @@ def _merge_repeats(spans: Spans) -> int:
 
 @leaf
 def _without_non_words(spans: Spans) -> int:
-    count = np.int64(0)
+    count: Any = np.int64(0)  # a literal 0 would have `_add` compiled twice
     for span in range(len(spans)):
         if spans[span, 2] != NOT_A_WORD:
             count = _add(spans, count, spans[span, 0], spans[span, 0] + spans[span, 1], spans[span, 2])
