@@ -21,7 +21,7 @@ _NEW_STRENGTH, _KNOWN_STRENGTH = 8.0, 5.0
 """Of a plain word. The model has already weighed a word that it knows, so such an entry tells it less."""
 _LARGEST_KNOWN = 1.0
 """A known word's bonus grows no further with its length, or 研究生 would be cut out of 研究生命."""
-GENERAL_DICTIONARY, _GENERAL_STRENGTH = 20_000, 2.5
+GENERAL_DICTIONARY, _GENERAL_STRENGTH = 20_000, 1.0
 """A dictionary with more known words than this says still less about each, and they are only weak hints."""
 
 
@@ -41,7 +41,7 @@ def hint_values(model: Model, codes: Codes, frequencies: Numbers, is_correction:
         [is_new, is_plain, is_general], [_NEW_STRENGTH, _KNOWN_STRENGTH, _GENERAL_STRENGTH], of_hints
     )
     sizes = np.maximum(lengths - 1.25, 0.25)  # short words often occur by accident, so they get less
-    sizes = np.where(is_known & is_plain, sizes.clip(max=_LARGEST_KNOWN), sizes)
+    sizes = np.where(is_known, sizes.clip(max=_LARGEST_KNOWN), sizes)
     # A hint is worth the same odds under any model. So it grows with the model's temperature, and makes up
     # for its trust in the base at each gap inside the word.
     bonuses = (model.temperature * strengths * sizes + model.trust * (lengths - 1)) / HINT_UNIT
