@@ -241,6 +241,8 @@ _FORMULA = (
 _POWER = rf"{_ALNUM}\^-?{_DIGIT}"
 
 _ABBREVIATION = r"(?:[A-Z]\.){2,}|(?:e\.g|i\.e|[ap]\.m|Mrs?|Ms|Dr|Prof|Jr|St|Inc|Ltd|Corp|Co|etc|vs)\."
+# 1.5、2.25 is two numbers even in a model whose labels turned the punctuation rule off.
+_LISTED_NUMBERS = f"{_DIGIT}(?:{_any(c.PUNCTUATION)}{_DIGIT})+"
 _INNER_DOTS = rf"{_ALNUM}(?:\.{_ALNUM}+)+"
 
 _JOINED, _APART = constraint(CODE, FORBID), constraint(CODE_END, FORCE)
@@ -272,6 +274,7 @@ PATTERNS = (
     Pattern("superscript", _FORMULA, _JOINED, _APART),
     Pattern("superscript", _POWER, _JOINED),
     Pattern("stop", _ABBREVIATION, _JOINED),
+    Pattern("stop", _LISTED_NUMBERS, constraint(PUNCTUATION, FORCE)),
     Pattern("stop", _INNER_DOTS, constraint(EXCEPTION, FREE)),
     Pattern("stop", rf"{_DIGIT}\.{_LETTER}", constraint(DOT, FORCE)),
     Pattern("stop", r"\.\.+", _JOINED, constraint(DOT, FORCE)),

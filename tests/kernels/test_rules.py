@@ -113,6 +113,7 @@ def test_default_rules(drawing):
         ("number", "1·2·.·5"),
         ("word", "a·b·'·c"),
         ("punctuation", "好·，·好"),
+        ("punctuation", "好·、·1.5¦、¦2¦、¦3"),
         ("code", "用·a·_·b·1·和·C·+·+"),
         ("date", "于·2029·-·11·-·05·的·9·:·30"),
         ("wide_hyphen", "于·２０２９·－·１１·－·０５"),
