@@ -1,6 +1,6 @@
 """Many arrays as one address. Passing thirty to a kernel takes longer than cutting a sentence."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numba
 import numpy as np
@@ -29,6 +29,9 @@ class Box(int):
         box = cls(memory.ctypes.data)
         box.kind, box._kept = _BoxType(kind), (memory, value)
         return box
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A box holds addresses, so it can't be copied or pickled.")
 
 
 class _BoxType(types.Type):
