@@ -17,6 +17,7 @@ import peers
 import racing
 import rjieba
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from measuring import print_table
 from racing import Trained, Work, each, race
 
@@ -89,9 +90,11 @@ def draw(systems: dict[str, System], speeds: dict[str, float], scores: dict[str,
     axes.scatter([], [], color="white", edgecolors="grey", label="Not trained on ZX")
     axes.set(xscale="log", ylabel="F1 on ZX's test set")
     axes.set_xlabel("Millions of characters a second, on one thread, to lists of strings (log scale)")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:g}")
+    axes.minorticks_off()
     axes.margins(0.08)
-    axes.grid(alpha=0.3, which="both")
+    axes.grid(alpha=0.3)
     axes.legend(loc="center left", fontsize=8)
     return figure
 

@@ -51,7 +51,11 @@ class KernelCache(FunctionCache):
         if checksum != self._checksum(code):
             return None
         rtsys.initialize(target_context)
-        return self._impl.rebuild(target_context, pickle.loads(code))
+        try:
+            parts = pickle.loads(code)
+        except (AttributeError, ImportError):  # the class of an argument has moved to another module
+            return None
+        return self._impl.rebuild(target_context, parts)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         """A full disk costs only the cache."""

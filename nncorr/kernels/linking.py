@@ -6,16 +6,20 @@ caller. Here that is done once, for the kernel that Python calls.
 
 from typing import Any
 
+import llvmlite
 from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+_CAN_MARK = not llvmlite.__version__.startswith("0.45.")
+"""llvmlite 0.45, the last for Intel Macs, would put a function's attribute on its return value."""
 
 
 class _WholeKernel(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # For size: unrolling takes long to compile, and slows our loops, most of which have a few turns.
         for function in self._final_module.functions:
-            if not function.is_declaration:
+            if _CAN_MARK and not function.is_declaration:
                 function.add_function_attribute("optsize")
             # LLVM may then drop the arguments that a part doesn't read, such as most fields of an array.
             if function.linkage == Linkage.linkonce_odr and not function.name.startswith("NRT_"):

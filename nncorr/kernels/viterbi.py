@@ -101,7 +101,7 @@ def viterbi(decoder: Decoder, emissions: Floats, tags: Tags, constraints: Gaps, 
     while end:
         start = end - 1
         if back[np.uint64(start)] > 15 and state == E:
-            state, start = B, end - (back[start] >> 4)
+            state, start = np.int64(B), end - (back[start] >> 4)
             for inside in range(start + 1, end):
                 gaps[inside] = 0
         here, end = np.uint64(start), start
@@ -169,7 +169,7 @@ def _step(before: tuple[float, ...], ending: Doubles, t: int) -> tuple[float, fl
 
 @leaf
 def _odds(score: float) -> float:
-    return math.exp(min(max(np.float64(score), -_SUREST_LABEL), _SUREST_LABEL))
+    return math.exp(min(max(score, -_SUREST_LABEL), _SUREST_LABEL))
 
 
 @leaf
