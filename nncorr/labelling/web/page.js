@@ -75,8 +75,12 @@ function undo() {
   pairs.forEach((pair) => store(...pair));
   unsaved = true;
   tell();
-  if (shown === current) draw();
-  else show(shown);
+  if (shown === current) {
+    draw();
+  } else {
+    correction = null;
+    show(shown);
+  }
   cursor = gap;
   drawEditor();
 }
