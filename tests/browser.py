@@ -108,7 +108,8 @@ class Page:
         # innerText leaves out the other language, but also a row that the browser hasn't drawn yet.
         script = """return [...document.querySelectorAll(arguments[0])]
             .filter(element => element.checkVisibility())
-            .map(element => (element.querySelector(".en") ? element.innerText : element.textContent).trim())"""
+            .map(element => element.querySelector(".en") ? element.innerText : element.textContent)
+            .map(text => text.trim())"""
         return self.driver.execute_script(script, selector)
 
     def text(self, selector):

@@ -14,10 +14,13 @@ from nncorr.files.templates import render
 from nncorr.labelling.held_out import held_out_probabilities
 from nncorr.labelling.mistakes import COPY, STRING, Finding, find_mistakes
 from nncorr.labelling.page import TEMPLATE, Item, page_item
-from nncorr.runtime.model import Floats
+from nncorr.runtime.model import Floats, Network
 from nncorr.text.characters import code_points, is_space
 from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation
 from nncorr.training.fit import MAX_SEED
+from nncorr.training.lexicon.attributes import GENERAL
+from nncorr.training.options import general_model
+from nncorr.training.recipes import DEFAULT
 
 _CONTEXT = 8
 
@@ -93,7 +96,10 @@ def audit(
         raise NncorrError(f"The seed must be from 0 to {MAX_SEED - 1}, not {seed}.")
     corpus = read_gold(train, "train", corpus_format, encoding)
     probabilities = held_out_probabilities(corpus, seed)
-    return Audit(corpus, probabilities, find_mistakes(corpus.sentences, probabilities))
+    network = general_model(DEFAULT).scorer
+    assert isinstance(network, Network)
+    findings = find_mistakes(corpus.sentences, probabilities, set(network.lists[GENERAL].words()))
+    return Audit(corpus, probabilities, findings)
 
 
 def _mistake(corpus: Corpus, found: Finding) -> Mistake:

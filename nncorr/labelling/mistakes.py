@@ -4,9 +4,9 @@ Offsets here count a sentence's characters without its whitespace.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
-from math import log1p
+from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,9 @@ COPY, STRING, MODEL = "copy", "string", "model"
 LONGEST_STRING = 12
 PROPOSAL_WEIGHT, LABEL_WEIGHT = 1.0, 2.0
 """What other places with either cut are worth beside the model. A slip is seldom made twice."""
-LEAST_SCORE = 3.0
+STRANGE_WORD, MANY_GAPS = 2.0, 2.0
+"""A slip tends to leave a word that nobody has seen, and to be at one gap only."""
+LEAST_SCORE = 4.0
 OUTVOTED = 2
 """With so many times as many places against it, a cut is listed at any score above 0."""
 _SUREST = 1e-7
@@ -55,14 +57,18 @@ class _Sentence(NamedTuple):
     """The model's log odds of a boundary at each gap."""
 
 
-def find_mistakes(sentences: Sequence[Segmentation], probabilities: Sequence[Floats]) -> list[Finding]:
+def find_mistakes(
+    sentences: Sequence[Segmentation], probabilities: Sequence[Floats], dictionary: Container[str] = ()
+) -> list[Finding]:
     """Likeliest first. Each sentence's `probabilities` come from a model that didn't learn it.
 
     Copies that differ come before all else, since one of them is surely wrong.
     """
     squeezed = [_squeezed(*pair) for pair in zip(sentences, probabilities, strict=True)]
     conflicts = [found for group in conflicting_copies(sentences) for found in _conflicts(squeezed, group)]
-    ranked = sorted(conflicts + _doubts(squeezed), key=lambda found: (found.kind != COPY, -found.score))
+    ranked = sorted(
+        conflicts + _doubts(squeezed, dictionary), key=lambda found: (found.kind != COPY, -found.score)
+    )
     return list(_compatible(ranked, squeezed))
 
 
@@ -107,7 +113,7 @@ def _conflicts(sentences: list[_Sentence], group: list[int]) -> Iterator[Finding
             yield Finding(index, start, end, cut, COPY, score, len(others), alike, others[0])
 
 
-def _doubts(sentences: list[_Sentence]) -> list[Finding]:
+def _doubts(sentences: list[_Sentence], dictionary: Container[str]) -> list[Finding]:
     """Each place where the model, or another place with the same string, has another cut."""
     proposals = {
         (index, *difference)
@@ -115,8 +121,8 @@ def _doubts(sentences: list[_Sentence]) -> list[Finding]:
         for difference in _differences(sentence, (sentence.odds > 0).astype(np.uint8))
     }
     strings = {sentences[index].text[start:end] for index, start, end, _ in proposals}
-    for sentence in sentences:
-        strings.update(sentence.text[start:end] for start, end in pairwise(_boundaries(sentence.filled)))
+    words = Counter(word for sentence in sentences for word in _words(sentence.text, sentence.filled))
+    strings.update(words)
     places = [list(_places(sentence, strings)) for sentence in sentences]
 
     # A sentence that is in the corpus twice is one piece of evidence.
@@ -148,6 +154,8 @@ def _doubts(sentences: list[_Sentence]) -> list[Finding]:
             max(counts[string][sentence.labels[start + 1 : end].tobytes()] - 1, 0),
         )
         score = _odds(sentence, start, cut) + _evidence(others, alike)
+        labelled = _words(string, sentence.filled[start : end + 1])
+        score += STRANGE_WORD * any(words[word] < 2 and word not in dictionary for word in labelled)
         if score >= LEAST_SCORE or (score > 0 and others >= OUTVOTED * (alike + 1)):
             kind = STRING if others > alike else MODEL
             findings.append(
@@ -162,11 +170,11 @@ def _evidence(for_proposal: int, for_label: int) -> float:
 
 
 def _odds(sentence: _Sentence, start: int, cut: Cut) -> float:
-    """The model's log odds against the label that it doubts most, among those that the cut would change."""
+    """The model's log odds against the label that it doubts most, less if the cut would change several."""
     inside = slice(start + 1, start + 1 + len(cut))
     proposed, labels, odds = np.frombuffer(cut, np.uint8), sentence.labels[inside], sentence.odds[inside]
     against = np.where(proposed == SPLIT, odds, -odds)[(labels != proposed) & (labels != UNKNOWN)]
-    return float(against.max(initial=-np.inf))
+    return float(against.max()) - MANY_GAPS * log(len(against)) if len(against) else -np.inf
 
 
 def _differences(sentence: _Sentence, other: Gaps) -> Iterator[tuple[int, int, Cut]]:
@@ -186,6 +194,10 @@ def _places(sentence: _Sentence, strings: set[str]) -> Iterator[tuple[int, int]]
                 break
             if end - start > 1 and sentence.text[start:end] in strings:
                 yield start, end
+
+
+def _words(text: str, gaps: Gaps) -> Iterator[str]:
+    return (text[start:end] for start, end in pairwise(_boundaries(gaps)))
 
 
 def _boundaries(gaps: Gaps) -> list[int]:

@@ -122,11 +122,13 @@ def test_the_page_saves_the_whole_corpus_with_what_was_confirmed(page):
         ("打雷了", "打雷|了"),
     )
     page.open(result.html())
-    assert page.texts("#list bdi") == ["e\u0301 下 雨 了", "天 气 好", "打雷了"]
+    assert page.texts("#list bdi") == ["e\u0301 下 雨 了", "打雷了", "天 气 好"]
     assert page.texts(".cell:has(.doubt)") == ["下"]
     assert page.text("#proposals p") == "train:1: the copy at train:3 is cut so"
     page.one("#proposals button").click()
-    page.press("\n", "p", "\n", "p")
+    page.press("\n", "p")
+    page.all("#list li")[2].click()
+    page.press("p", "\n")
     saved = page.save()
     expected = [cut("e\u0301|下雨|了"), partial, cut("e\u0301|下雨|了"), cut("天气|好"), cut("刮风|了")]
     assert read_corpus(saved).sentences == [*expected, cut("天气|好"), cut("打雷了")]
