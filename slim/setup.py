@@ -6,7 +6,7 @@ from pathlib import Path
 
 from setuptools import setup
 
-LEFT_OUT = ("gensim", "joblib", "matplotlib", "pooch", "tensorflow")
+LEFT_OUT = ("gensim", "joblib", "keras", "matplotlib", "pooch", "tensorflow")
 
 os.chdir(Path(__file__).resolve().parents[1])  # setuptools takes everything else from the setup.cfg there
 full = configparser.ConfigParser()

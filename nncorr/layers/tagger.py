@@ -43,6 +43,8 @@ class Tagger(keras.Model):
         seed: Of the dropout, and of the starting weights of Keras's cells.
     """
 
+    built: bool
+
     def __init__(
         self,
         characters: int,
@@ -133,7 +135,7 @@ class Tagger(keras.Model):
         if self.built:
             return
         self.embedding.build((None, None))
-        *_, size = self.window.compute_output_shape(self.embedding.compute_output_shape((None, None)))
+        size = (self.window.left + 1 + self.window.right) * (self.embedding.size + self.embedding.tag_size)
         if self.lists:
             self.lexicon.build((None, None, LENGTHS, self.lists))
             size += self.lexicon.features
@@ -174,13 +176,14 @@ class Tagger(keras.Model):
     def of(cls, network: Network, transitions: Floats, **settings: Any) -> "Tagger":
         """With a network's sizes and weights. A GRU is fused, unless `settings` name another cell."""
         directions, units, _ = network.recurrent.shape
+        _, attributes, features = network.word_kernel.shape
         tagger = cls(
             len(network.embeddings),
             network.labels,
             network.embeddings.shape[1],
             network.tag_embeddings.shape[1],
             network.window,
-            (len(network.lists), *network.word_kernel.shape[1:]) if network.lists else None,
+            (len(network.lists), attributes, features) if network.lists else None,
             units=units,
             directions=directions,
             **{"cell": "fused_gru" if network.cell == "gru" else network.cell, **settings},
