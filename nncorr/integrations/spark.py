@@ -57,7 +57,8 @@ def _cut_array(segmenter: Segmenter, column: Any, whitespace: bool) -> Any:
     rows = column.cast(arrow.large_binary()).fill_null(b"").to_numpy(zero_copy_only=False)
     texts = [row.decode(errors="replace") for row in rows]
     ends = np.cumsum([0, *map(len, texts)])
-    gaps = np.concatenate(map_chunks(lambda chunk: segmenter.joined_gaps(texts[chunk]), texts) or [[]])
+    chunks = map_chunks(lambda chunk: segmenter.joined_gaps(texts[chunk]), texts)
+    gaps = np.concatenate([np.empty(0, np.uint8), *chunks])
     starts = np.flatnonzero(np.delete(gaps, ends[1:] + np.arange(len(texts))) != 0)
     data = "".join(texts).encode()
     characters = np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 != 0x80)
