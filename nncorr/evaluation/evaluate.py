@@ -47,7 +47,9 @@ def evaluate(
     model without them does. A word is out of vocabulary if it isn't in `vocab`, which by default is the
     words the model was fitted on.
     """
-    choices = list(model) if isinstance(model, list | tuple) else [] if model is None else [model]
+    choices: list[ModelChoice] = []
+    if model is not None:
+        choices += [model] if isinstance(model, str | os.PathLike | Segmenter) else model
     files = [dictionaries] if isinstance(dictionaries, str | os.PathLike) else list(dictionaries)
     if pred is not None and (choices or presegmented is not None or files):
         raise NncorrError(
