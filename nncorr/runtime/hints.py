@@ -20,7 +20,7 @@ _HINT_STRENGTH, _PER_DECADE, _HIGHEST_FREQUENCY = 3.5, 0.25, 10**8
 _NEW_STRENGTH, _KNOWN_STRENGTH = 8.0, 5.0
 """Of a plain word. The model has already weighed a word that it knows, so such an entry tells it less."""
 _LARGEST_KNOWN = 1.0
-"""A known word's bonus grows no further with its length, or 研究生 would be cut out of 研究生命."""
+"""A known word's bonus grows no further with its length, since a run of words is joined anyway."""
 GENERAL_DICTIONARY, _GENERAL_STRENGTH = 20_000, 1.0
 """A dictionary with more known words than this says still less about each, and they are only weak hints."""
 

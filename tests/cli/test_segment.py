@@ -34,8 +34,8 @@ def run(*arguments, input=None):
     return CliRunner().invoke(main, ["segment", *map(str, arguments)], input, catch_exceptions=False)
 
 
-def start(*arguments, python=(), **options):
-    command = [sys.executable, *python, "-m", "nncorr", "segment", "-m", "tiny.nncorr", *arguments]
+def start(*arguments, python=(), model="tiny.nncorr", **options):
+    command = [sys.executable, *python, "-m", "nncorr", "segment", "-m", model, *arguments]
     return subprocess.Popen(command, **{"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, **options})
 
 
@@ -134,7 +134,9 @@ def test_a_model_of_another_tool_takes_only_presegmented_lines():
     ],
 )
 def test_bad_arguments_get_one_message_and_spare_the_output(folder, arguments, message):
-    result = run("-m", "tiny.nncorr", "-o", "out.txt", *arguments.split())
+    given = arguments.split()
+    usual = [option for option in (("-m", "tiny.nncorr"), ("-o", "out.txt")) if option[0] not in given]
+    result = run(*sum(usual, ()), *given)
     assert result.exit_code
     assert message in result.stderr
     assert (folder / "out.txt").read_text() == "old"
@@ -160,7 +162,7 @@ def test_a_co_process_gets_each_answer_and_may_hang_up(jobs):
 
 
 def test_segmenting_imports_no_heavy_package():
-    output, report = start("-m", GENERAL_MODEL, python=["-X", "importtime"]).communicate(b"a")
+    output, report = start(model=GENERAL_MODEL, python=["-X", "importtime"]).communicate(b"a")
     imported = {line.split()[-1] for line in report.decode().splitlines()}
     assert output == b"a\n"
     assert imported & {"numba", "tensorflow", "tqdm", "jinja2", "regex", "matplotlib", "pycrfsuite"} == {

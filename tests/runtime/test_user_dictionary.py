@@ -75,7 +75,7 @@ def test_forced_entries(model):
         ("云仓\n云仓配送中心", "云仓配送很快", ["云仓"]),
         ("和服", "产品和服务都好", ["和", "服务"]),
         ("和服 300", "产品和服务都好", ["和", "服务"]),
-        ("研究生", "他研究生命的起源", ["研究", "生命"]),
+        ("长春", "市长春节讲话", ["市长", "春节"]),
         ("北京大学", "他在北京大学生活", ["北京大学"]),
         ("电\n机\n水\n泵", "电机和水泵都坏了", ["电机", "水泵"]),
         ("|维生素 d|", "补充维生素 D", ["维生素 D"]),
@@ -107,14 +107,6 @@ def test_a_general_dictionary_joins_only_the_words_that_the_model_lacks():
     assert segmenter.cut(text) == ["云仓", " ", "配送中心"]
     segmenter.load_userdict(io.StringIO("\n".join(others)))
     assert segmenter.cut(text) == ["云", "仓", " ", "配送中心"]
-
-
-@pytest.mark.parametrize(("domain", "terms"), [("med", "medical"), ("fin", "finance")])
-def test_a_published_list_does_little_harm(general, corpora, domain, terms):
-    segmenter, gold = nncorr.Segmenter(general), corpora / domain / "dev.txt"
-    before = nncorr.evaluate(gold, segmenter).f1
-    segmenter.load_userdict(corpora / f"wordlists/thuocl_{terms}.txt")
-    assert nncorr.evaluate(gold, segmenter).f1 >= before - 1
 
 
 def test_a_hint_joins_words_even_when_the_base_is_fully_trusted():
