@@ -1,9 +1,9 @@
 """Train and score nncorr beside its peers, and print the tables of docs/accuracy.md.
 
-Needs the extra `peers`, and for the part `teacher` that extra too. Every result is kept in the work
-folder, so a run resumes; those of nncorr are kept only for the same recipe and general model.
+Needs the extra `peers`, and for the parts `teacher` and `bases` the extra `teacher`. Every result is kept
+in the work folder, so a run resumes; those of nncorr are kept only for the same recipe and general model.
 
-Usage: NNCORR_DATA=FOLDER python scripts/benchmark_accuracy.py [--work FOLDER] [PART...]
+Usage: NNCORR_DATA=FOLDER python scripts/benchmark_accuracy.py --pkuseg FOLDER --kytea FILE [PART...]
 """
 
 import hashlib
@@ -11,19 +11,19 @@ import json
 import os
 import statistics
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import click
 import peers
-import rjieba
-from measuring import NNCORR, print_table, run_process
+from general.teaching import tuned_teacher
+from measuring import print_table
 
 import nncorr
+from nncorr.bases.built_in import BUILT_IN
 from nncorr.corpus.reading import read_corpus
 from nncorr.corpus.registry import find_corpus
 from nncorr.files.atomic import write_text
@@ -32,152 +32,167 @@ from nncorr.text.segmentation import Segmentation
 from nncorr.training.recipes import DEFAULT
 
 SEEDS = (0, 1, 2)
-FEW = (1, 5, 20, 50)
-PEERS = ("jieba", "LTP", "pkuseg")
-LABELS = {
-    "ZX": ("zx", slice(None)),
-    "ZX 200": ("zx", slice(0, 200 * 11, 11)),
-    "ZX 20": ("zx", slice(0, 20 * 118, 118)),
-    "fin": ("fin", slice(None)),
-    "med": ("med", slice(None)),
-}
+DOMAINS = {"zx": "ZX", "fin": "fin", "med": "med"}
+ALL = None
 ABLATIONS: dict[str, dict[str, Any]] = {
     "default": {},
     "`--base none`": {"base": "none"},
+    "`--recipe fast`": {"recipe": "fast"},
     "`--init none`": {"init": "none"},
-    "`--init none --base none`": {"init": "none", "base": "none"},
 }
-Figures = dict[str, float]
+EDITION = hashlib.sha256(GENERAL_MODEL.read_bytes() + repr(DEFAULT).encode()).hexdigest()[:12]
+Cut = Callable[[str], list[str]]
 
 
+@dataclass
 class Bench:
-    """Each method prints one table."""
+    """Each public method prints one table. A size is a number of evenly spaced training lines, or ALL."""
 
-    def __init__(self, work: Path) -> None:
-        self.work, self.data = work, Path(os.environ["NNCORR_DATA"])
-        self._edition = hashlib.sha256(GENERAL_MODEL.read_bytes() + repr(DEFAULT).encode()).hexdigest()[:12]
+    work: Path
+    pkuseg: Path
+    kytea: Path
+    tuned: Path
 
     def main(self) -> None:
-        """The default recipe against the peers."""
+        """nncorr against the peer that also starts from a published model."""
         rows = []
-        for labels in LABELS:
-            runs = [self._nncorr(labels, seed=seed) for seed in SEEDS]
-            f1, oov, bare = ([run[key] for run in runs] for key in ("f1", "oov_recall", "f1 without rules"))
-            ours = [
-                f"**{statistics.mean(f1):.2f}** ± {statistics.stdev(f1):.2f}",
-                f"{statistics.mean(oov):.1f}",
-            ]
-            theirs = [f"{self._peers(labels)[peer]:.1f}" for peer in PEERS]
-            rows.append([labels, *theirs, *ours, f"{statistics.mean(f1) - statistics.mean(bare):+.2f}"])
-        print_table(["Labels", *PEERS, "nncorr", "OOV recall", "Rules' effect"], rows)
+        for domain, name in DOMAINS.items():
+            jieba = _f1(domain, BUILT_IN["jieba"]().cut)
+            general = nncorr.evaluate(_test(domain)).f1
+            rows.append([name, "none", f"{jieba:.1f}", f"{self._published(domain, 0):.1f}", f"{general:.2f}"])
+            for size in (20, 200, ALL):
+                f1 = [self._nncorr(domain, size, seed) for seed in SEEDS]
+                ours = f"{statistics.mean(f1):.2f} ± {statistics.stdev(f1):.2f}"
+                rows.append([name, str(size or "all"), "", f"{self._published(domain, size):.1f}", ours])
+        print_table(["Domain", "Labels", "jieba", "pkuseg", "nncorr"], rows)
+
+    def scratch(self) -> None:
+        """The peers that are trained from nothing."""
+
+        def measure(domain: str, size: int | None) -> list[float]:
+            with tempfile.TemporaryDirectory() as folder:
+                ltp = peers.train_ltp(_train(domain, size), Path(folder))
+                trained = peers.load_pkuseg(peers.train_pkuseg(_train(domain, size), Path(folder)))
+                return [_f1(domain, ltp.predict), max(_f1(domain, cut) for cut in trained)]
+
+        vaporetto = _f1("zx", partial(peers.vaporetto_words, peers.load_vaporetto(self.kytea)))
+        rows = []
+        for case in (("zx", 20), ("zx", 200), ("zx", ALL), ("fin", ALL), ("med", ALL)):
+            scores = [f"{f1:.1f}" for f1 in self._cached(f"scratch {case}", partial(measure, *case))]
+            scores.append(f"{vaporetto:.1f}" if case == ("zx", ALL) else "")
+            rows.append([DOMAINS[case[0]], str(case[1] or "all"), *scores])
+        print_table(["Domain", "Labels", "LTP", "pkuseg", "Vaporetto"], rows)
 
     def teacher(self) -> None:
         """`teach`, then `fit --silver`."""
         rows = []
-        for labels in ("ZX", "ZX 200"):
-            silver = self.work / f"{labels} silver.txt"
+        for size in (200, ALL):
+            silver = self.work / f"silver {size}.txt"
             if not silver.exists():
-                nncorr.teach(_train(labels), self.data / "zx" / "raw.txt", silver)
-            run = self._nncorr(labels, silver=silver)
-            rows.append([labels, f"**{run['f1']:.2f}**", f"{run['oov_recall']:.1f}"])
-        print_table(["Labels, with the teacher", "nncorr", "OOV recall"], rows)
+                nncorr.teach(_train("zx", size), _raw("zx"), silver)
+            rows.append([str(size or "all"), f"{self._nncorr('zx', size, silver=silver):.2f}"])
+        print_table(["ZX labels", "With the teacher"], rows)
+
+    def unlabelled(self) -> None:
+        """`fit --raw`. The glossary is the training set's words; med's raw text is its training text."""
+
+        def measure(domain: str, glossary: bool) -> float:
+            words = sorted({word for s in _train(domain, ALL) for word in s.words()}) if glossary else None
+            raw = _raw(domain) if _raw(domain).exists() else [s.text for s in _train(domain, ALL)]
+            return nncorr.evaluate(_test(domain), nncorr.fit(raw=raw, lexicon=words)).f1
+
+        rows = []
+        for domain, name in DOMAINS.items():
+            start = nncorr.evaluate(_test(domain)).f1
+            cases = [(domain, False), (domain, True)]
+            scores = [self._cached(f"{EDITION} raw {case}", partial(measure, *case)) for case in cases]
+            rows.append([name, *(f"{f1 - start:+.2f}" for f1 in scores)])
+        print_table(["Gain over the general model", "Raw text", "Raw text and a glossary"], rows)
+
+    def bases(self) -> None:
+        """Correcting strong bases on ZX: pkuseg's published model, and the general model's teacher."""
+        texts = [s.text for s in _test("zx") + _train("zx", 20) + _train("zx", 200)]
+
+        def by_teacher() -> list[list[str]]:
+            return [answer.words() for answer in tuned_teacher(self.tuned).segment(texts)]
+
+        def by_pkuseg() -> list[list[str]]:
+            return list(map(peers.load_pkuseg(self.pkuseg)[0], texts))
+
+        rows = [["None", "", *(f"{self._nncorr('zx', size, base='none'):.2f}" for size in (20, 200))]]
+        for name, segment in {"pkuseg": by_pkuseg, "The teacher": by_teacher}.items():
+            cut = dict(zip(texts, self._cached(f"answers of {name}", segment), strict=True)).__getitem__
+            fitted = [self._nncorr("zx", size, label=name, base=cut) for size in (20, 200)]
+            rows.append([name, *(f"{f1:.2f}" for f1 in (_f1("zx", cut), *fitted))])
+        print_table(["Base", "Alone", "20 labels", "200 labels"], rows)
 
     def ablation(self) -> None:
         """One seed of each variant."""
-        columns = ("ZX", "ZX 200")
-        variants = ABLATIONS | {"`--raw zx/raw.txt`": {"raw": self.data / "zx" / "raw.txt"}}
         rows = [
-            [name, *(f"{self._nncorr(labels, **options)['f1']:.2f}" for labels in columns)]
-            for name, options in variants.items()
+            [name, *(f"{self._nncorr('zx', size, **options):.2f}" for size in (200, ALL))]
+            for name, options in ABLATIONS.items()
         ]
-        print_table(["Test F1", *columns], rows)
+        print_table(["ZX", "200 labels", "All"], rows)
 
-    def few(self) -> None:
-        """The gain over the base from very few labels, taken from dev: the strong base has seen train."""
-        strong = self.work / f"ZX {self._edition}.nncorr"
-        if not strong.exists():
-            nncorr.fit(_train("ZX")).save(strong)
+    def _published(self, domain: str, size: int | None) -> float:
+        """pkuseg from its published model: the better of its scores with and without its dictionary."""
 
-        def gain(labels: str, base: str | Path, size: int) -> Figures:
-            dev = read_corpus(find_corpus(LABELS[labels][0]).dev).sentences
-            fitted = nncorr.fit(dev[:: len(dev) // size][:size], base=base)
-            return {"gain": nncorr.evaluate(_test(labels), fitted).gain}
-
-        rows = []
-        cases = {
-            "ZX, jieba": ("ZX", "jieba"),
-            "med, jieba": ("med", "jieba"),
-            "ZX, a ZX model": ("ZX", strong),
-        }
-        for name, case in cases.items():
-            runs = [self._cached(f"{name} {self._edition} {n}", partial(gain, *case, n)) for n in FEW]
-            rows.append([name, *(f"{run['gain']:+.2f}" for run in runs)])
-        print_table(["Gain in F1 over the base, by sentences", *map(str, FEW)], rows)
-
-    def time(self) -> None:
-        """Training on ZX, one after the other. Never cached, and needs an idle machine."""
-        with tempfile.TemporaryDirectory() as folder:
-            seconds, megabytes = run_process(
-                [*NNCORR, "fit", find_corpus("zx").train, "-o", Path(folder, "zx")]
-            )
-        (self.work / "ZX peers.json").unlink(missing_ok=True)
-        theirs = self._peers("ZX")["seconds"]
-        row = [f"{seconds:.0f} s, {megabytes:,.0f} MB", f"{theirs:.0f} s", f"{seconds / theirs:.2f}"]
-        print_table(["`nncorr fit`, whole process", "pkuseg's training", "Ratio"], [row])
-
-    def _peers(self, labels: str) -> Figures:
-        def measure() -> Figures:
-            gold = _test(labels)
-
-            def f1(cut: Callable[[str], list[str]]) -> float:
-                return nncorr.evaluate(gold, pred=[cut(sentence.text) for sentence in gold]).f1
-
+        def measure() -> float:
             with tempfile.TemporaryDirectory() as folder:
-                ltp = peers.train_ltp(_train(labels), Path(folder))
-                sentences, start = _train(labels), time.perf_counter()
-                trained = peers.train_pkuseg(sentences, Path(folder))
-                seconds = time.perf_counter() - start
-                best = max(map(f1, peers.load_pkuseg(trained)))
-            return {"jieba": f1(rjieba.cut), "LTP": f1(ltp.predict), "pkuseg": best, "seconds": seconds}
+                model = self.pkuseg
+                if size != 0:
+                    epochs = 10 if size is ALL else 20
+                    model = peers.train_pkuseg(_train(domain, size), Path(folder), epochs, start=model)
+                return max(_f1(domain, cut) for cut in peers.load_pkuseg(model))
 
-        return self._cached(f"{labels} peers", measure)
+        return self._cached(f"published {domain} {size}", measure)
 
-    def _nncorr(self, labels: str, seed: int = 0, **options: Any) -> Figures:
-        def measure() -> Figures:
-            fitted = nncorr.fit(_train(labels), seed=seed, **options)
-            result = nncorr.evaluate(_test(labels), fitted)
-            bare = nncorr.evaluate(_test(labels), nncorr.Segmenter(replace(fitted.model, rules=())))
-            return {"f1": result.f1, "oov_recall": result.oov_recall, "f1 without rules": bare.f1}
+    def _nncorr(self, domain: str, size: int | None, seed: int = 0, label: str = "", **options: Any) -> float:
+        def measure() -> float:
+            return nncorr.evaluate(_test(domain), nncorr.fit(_train(domain, size), seed=seed, **options)).f1
 
-        named = [f"{option}={Path(value).stem}" for option, value in options.items()]
-        return self._cached(" ".join([labels, self._edition, f"seed={seed}", *named]), measure)
+        label = label or " ".join(f"{option}={Path(value).stem}" for option, value in options.items())
+        return self._cached(f"{EDITION} {domain} {size} {seed} {label}", measure)
 
-    def _cached(self, name: str, measure: Callable[[], Figures]) -> Figures:
+    def _cached(self, name: str, measure: Callable[[], Any]) -> Any:
         path = self.work / f"{name}.json"
         if not path.exists():
             write_text(path, json.dumps(measure()))
         return json.loads(path.read_text())
 
 
-def _train(labels: str) -> list[Segmentation]:
-    corpus, part = LABELS[labels]
-    return read_corpus(find_corpus(corpus).train).sentences[part]
+@cache
+def _train(domain: str, size: int | None) -> list[Segmentation]:
+    sentences = read_corpus(find_corpus(domain).train).sentences
+    return sentences if size is ALL else sentences[:: len(sentences) // size][:size]
 
 
-def _test(labels: str) -> list[Segmentation]:
-    return read_corpus(find_corpus(LABELS[labels][0]).test).sentences
+@cache
+def _test(domain: str) -> list[Segmentation]:
+    return read_corpus(find_corpus(domain).test).sentences
 
 
-PARTS = ("time", "main", "teacher", "few", "ablation")
+def _raw(domain: str) -> Path:
+    return Path(os.environ["NNCORR_DATA"], domain, "raw.txt")
+
+
+def _f1(domain: str, cut: Cut) -> float:
+    return nncorr.evaluate(_test(domain), pred=[cut(sentence.text) for sentence in _test(domain)]).f1
+
+
+PARTS = ("main", "scratch", "unlabelled", "teacher", "bases", "ablation")
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--work", type=Path, default="results/accuracy", show_default=True)
-def main(parts: tuple[str, ...], work: Path) -> None:
-    work.mkdir(parents=True, exist_ok=True)
+@click.option("--pkuseg", type=Path, required=True, help="The folder of pkuseg's published model.")
+@click.option("--kytea", type=Path, required=True, help="A KyTea model of ZX, for Vaporetto.")
+@click.option("--tuned", type=Path, default="build/general/teacher", help="The general model's teacher.")
+def main(parts: tuple[str, ...], **paths: Path) -> None:
+    paths["work"].mkdir(parents=True, exist_ok=True)
     for part in parts or PARTS:
-        getattr(Bench(work), part)()
+        getattr(Bench(**paths), part)()
 
 
 if __name__ == "__main__":

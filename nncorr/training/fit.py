@@ -141,7 +141,7 @@ def _with_labels(job: Job, corpus: Corpus, dev: Corpus | None, may_cross_validat
 def _report_conflicts(corpus: Corpus) -> None:
     if groups := conflicting_copies(corpus.sentences):
         logger.warning(
-            "%d sentences have copies that are labelled differently, such as %s and %s. "
+            "Sentences whose copies are labelled differently: %d, such as %s and %s. "
             "`nncorr audit` lists them, with other likely mistakes.",
             *(len(groups), corpus.place(groups[0][0]), corpus.place(groups[0][-1])),
         )

@@ -21,6 +21,8 @@ from nncorr.text.segmentation import JOIN, SPLIT, Gaps, Segmentation, join_lines
 logger = logging.getLogger(__name__)
 
 _FORMAT_1_RULES = RULES[:6]
+_WORTH_A_WARNING = 0.02
+"""Contradictions for each sentence. Every large corpus has a few."""
 _EXAMPLE_REACH = 20
 _OFTEN = 20
 
@@ -102,6 +104,8 @@ def checked_rules(corpus: Corpus, rules: tuple[str, ...], keep: bool) -> tuple[s
         if found.rule == "wide_hyphen" and not keep:
             logger.info("%s cuts codes or dates at －, so the wide_hyphen rule is off.", corpus.name)
             rules = tuple(rule for rule in rules if rule != found.rule)
+            continue
+        if found.count < _WORTH_A_WARNING * len(corpus.sentences):
             continue
         logger.warning(
             "%s contradicts the %s rule in %d places, such as %s. The rule wins; --no-rule %s turns it off.",

@@ -16,7 +16,7 @@ from nncorr.text.segmentation import SPLIT, Segmentation
 from nncorr.text.word_list import LONGEST
 
 SURE = 8.0
-"""No word holds a gap whose log-odds of a boundary are higher, and no boundary falls where they are as low."""
+"""Log-odds beyond this, either way, settle a gap whatever the bonuses."""
 GOLD = 7.0
 """The log-odds that stand for a person's label."""
 ANY_WORD, FREQUENT_WORD, MIXED_SCRIPTS = 0.5, 1.0, -4 * SURE

@@ -1,5 +1,6 @@
 """Adapting a network with lexicon features to labelled sentences."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,6 @@ MIN_STEPS, MIN_STEPS_FROM_NOTHING = 40, 160
 SILVER_EPOCHS, SILVER_BATCH = 4, 128
 MUCH_SILVER, GOLD_AFTER_SILVER = 3, 0.4
 """After several times as much silver as gold, gold gets only a share of the usual epochs and rate."""
-CONTINUING = 0.5
 EXTENSION = 0.25
 """The share of the usual epochs in which the dev sentences are learnt too."""
 
@@ -41,7 +41,7 @@ class Adaptation:
         silver, gold = (sum(len(example.gold.text) for example in part) for part in (job.silver, job.train))
         self._length = GOLD_AFTER_SILVER if silver > MUCH_SILVER * gold else 1.0
         # What a model learnt before isn't here to be rehearsed, so the more that is, the smaller the steps.
-        self._rate_scale = self._length * job.new_share() ** CONTINUING
+        self._rate_scale = self._length * math.sqrt(job.new_share())
 
     def learn(self, examples: list[Example], description: str = "Training") -> Model:
         """From the starting weights, learn the job's silver sentences and then these."""
