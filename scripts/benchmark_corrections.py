@@ -23,7 +23,9 @@ MORE = 300
 def missed(segmenter: nncorr.Segmenter, sentences: list[Segmentation]) -> list[int]:
     """How many gold words of each sentence the model doesn't find."""
     answers = segmenter.segmentations([sentence.text for sentence in sentences])
-    return [len(set(gold.spans()) - set(found.spans())) for gold, found in zip(sentences, answers, strict=True)]
+    return [
+        len(set(gold.spans()) - set(found.spans())) for gold, found in zip(sentences, answers, strict=True)
+    ]
 
 
 def wrong(segmenter: nncorr.Segmenter, sentences: list[Segmentation], count: int) -> list[Segmentation]:
@@ -63,7 +65,9 @@ def measure(domain: str, work: Path) -> list[str]:
 def main(domains: tuple[str, ...], work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     heads = [*map(str, SIZES), f"{ROUNDS} rounds of {ROUND_SIZE}", "Errors mended", f"The last {MORE} added"]
-    print_table(["Change in F1", *heads], [measure(domain, work) for domain in domains or ("zx", "fin", "med")])
+    print_table(
+        ["Change in F1", *heads], [measure(domain, work) for domain in domains or ("zx", "fin", "med")]
+    )
 
 
 if __name__ == "__main__":

@@ -95,10 +95,7 @@ class Teacher:
 
     def segment(self, texts: Sequence[str]) -> list[Segmentation]:
         """Segment texts of any length."""
-        return [
-            Segmentation(text, (row > 0).astype(np.uint8) * np.uint8(SPLIT)).slice(0, len(text))
-            for text, row in zip(texts, self.log_odds(texts), strict=True)
-        ]
+        return list(map(segmentation_of, texts, self.log_odds(texts)))
 
     def log_odds(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """For each gap of each text, the log-odds of a boundary: the mean of its two characters' views."""
@@ -150,6 +147,11 @@ class Teacher:
         with self._torch.autocast(self._device, self._torch.bfloat16, enabled=self._halved):
             logits = self._encoder(inputs, attention_mask=inputs != tokenizer.pad_token_id).logits
         return logits[:, 1:-1].float()
+
+
+def segmentation_of(text: str, log_odds: NDArray[np.float32]) -> Segmentation:
+    """A boundary wherever one is likelier than none."""
+    return Segmentation(text, (log_odds > 0).astype(np.uint8) * np.uint8(SPLIT)).slice(0, len(text))
 
 
 def _has_bfloat16(torch: Any) -> bool:

@@ -18,10 +18,13 @@ from nncorr.files.atomic import atomic_write, check_output, write_text
 from nncorr.files.lines import name_of
 from nncorr.progress import progress
 from nncorr.runtime.open_base import NoBase
+from nncorr.teacher.committee import Committee
 from nncorr.teacher.encoder import DEFAULT_TEACHER, Teacher
 from nncorr.text.segmentation import Segmentation
 from nncorr.training.data.inputs import Texts, examples_of, lines_of, usable
 from nncorr.training.data.splitting import dev_apart, hold_out
+from nncorr.training.recipes import DEFAULT
+from nncorr.training.run import require_backend
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +73,8 @@ def teach(
     if work.exists() and not folder.exists():
         logger.info("The data or settings differ from those of %s, so the work starts again.", work)
         shutil.rmtree(work)
-    tuned = _tuned(teacher, seed, learnt, folder / "teacher")
+    require_backend(DEFAULT)
+    tuned = Committee(_tuned(teacher, seed, learnt, folder / "teacher"), examples, seed)
     report = None
     if checked:
         vocabulary = {word for sentence in learnt if not sentence.partial for word in sentence.words()}
@@ -103,7 +107,7 @@ def _tuned(name: str | os.PathLike[str], seed: int, learnt: Sequence[Segmentatio
     return teacher
 
 
-def _label(teacher: Teacher, texts: list[str], folder: Path) -> list[Path]:
+def _label(teacher: Committee, texts: list[str], folder: Path) -> list[Path]:
     """The files of all blocks, in order. Those that exist are kept."""
     blocks = {folder / f"{start}.txt": texts[start : start + BLOCK] for start in range(0, len(texts), BLOCK)}
     left = {path: lines for path, lines in blocks.items() if not path.exists()}

@@ -5,6 +5,7 @@ Where the model is sure of a word, the counts carry that to the places where it 
 
 import logging
 from dataclasses import replace
+from typing import Any
 
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
@@ -54,7 +55,11 @@ def learn_unlabelled(recipe: Recipe | CrfRecipe, job: Job) -> Outcome:
         )
     if not job.raw:
         raise NncorrError("The raw text is empty. Give text with a sentence or paragraph on each line.")
-    kept = {"trust": job.init.trust, "temperature": job.init.temperature, "corrections": job.init.corrections}
+    kept: dict[str, Any] = {
+        "trust": job.init.trust,
+        "temperature": job.init.temperature,
+        "corrections": job.init.corrections,
+    }
     model = replace(WordLists(replace(job, raw=[]), job.init).start, **kept)
     if sum(map(len, job.raw)) >= LEAST_TO_TRAIN:
         model = replace(_self_trained(recipe, job, _own_answers(model, job)), **kept)
