@@ -11,11 +11,12 @@ from nncorr.corpus.word_lists import Entry
 from nncorr.kernels.dictionary import LONGEST_ENTRY
 from nncorr.runtime.entries import NO_ENTRIES, Entries
 from nncorr.runtime.model import Model, Network
-from nncorr.text.characters import normalise
+from nncorr.text.characters import as_read, normalise
 from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation, join_lines
 from nncorr.training.data.examples import Example
 from nncorr.training.job import Job
 from nncorr.training.lexicon.attributes import GENERAL
+from nncorr.training.lexicon.counts import counts_of
 
 MOST_CORRECTED = 100
 """Up to this many sentences are corrections. More are a corpus, whose odd labels are mostly noise."""
@@ -56,7 +57,10 @@ def is_correction(job: Job) -> bool:
 
 
 def _new_words(job: Job, model: Model, examples: Sequence[Example]) -> list[Entry]:
-    """The labelled words that the starting model didn't find, and that no list or earlier label has."""
+    """The labelled words that the starting model didn't find, and that no earlier label has.
+
+    One that labels also cut, or a common pair such as 才能, depends on its context: the counts decide.
+    """
     start = job.previous or job.init or model
     known = set(start.vocabulary.split())
     missed = []
@@ -65,8 +69,10 @@ def _new_words(job: Job, model: Model, examples: Sequence[Example]) -> list[Entr
         spans = [(a, b) for a, b in gold.spans() if (a, b) not in found and UNKNOWN not in gold.gaps[a:b]]
         missed += [word for a, b in spans if _WORD.fullmatch(word := gold.text[a:b]) and word not in known]
     if missed and isinstance(model.scorer, Network) and model.scorer.lists:
-        listed = set(model.scorer.lists[GENERAL].words()).intersection(missed)
-        missed = [word for word in missed if word not in listed or len(word) > 2]
+        listed, counts = set(model.scorer.lists[GENERAL].words()), counts_of(model)
+        read = {word: as_read(word, model.scorer.variants) for word in missed}
+        cut = {word for word in missed if counts.get(read[word], [0, 0, 0])[2]}
+        missed = [word for word in missed if word not in cut and (len(word) > 2 or read[word] not in listed)]
     return [Entry((word,), None, 0) for word in missed]
 
 

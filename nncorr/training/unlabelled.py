@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 LEAST_TO_TRAIN = 20_000
 """In characters. Less text says too little about its words to train on."""
-EPOCHS, BATCH, RATE_SCALE = 2, 128, 0.5
+EPOCHS, BATCH, RATE_SCALE = 2, 128, 0.6
 WHOLE_VOCABULARY = 0.6
 """A glossary with this share of the text's common words is a whole vocabulary, and not only terms."""
 LEAST_DOUBT = 0.02

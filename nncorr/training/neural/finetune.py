@@ -23,6 +23,8 @@ MIN_STEPS, MIN_STEPS_FROM_NOTHING = 40, 160
 SILVER_EPOCHS, SILVER_BATCH = 4, 128
 MUCH_SILVER, GOLD_AFTER_SILVER = 3, 0.4
 """After several times as much silver as gold, gold gets only a share of the usual epochs and rate."""
+SMALL_CORPUS = 15_000
+"""In characters. A larger one gets more steps, so they may be smaller, and fit less of its noise."""
 EXTENSION = 0.25
 """The share of the usual epochs in which the dev sentences are learnt too."""
 
@@ -42,6 +44,8 @@ class Adaptation:
         self._length = GOLD_AFTER_SILVER if silver > MUCH_SILVER * gold else 1.0
         # What a model learnt before isn't here to be rehearsed, so the more that is, the smaller the steps.
         self._rate_scale = self._length * math.sqrt(job.new_share())
+        if job.init is not None:
+            self._rate_scale *= float(np.clip((SMALL_CORPUS / max(gold, 1)) ** 0.25, 0.5, 1))
 
     def learn(self, examples: list[Example], description: str = "Training") -> Model:
         """From the starting weights, learn the job's silver sentences and then these."""
