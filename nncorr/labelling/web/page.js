@@ -14,7 +14,6 @@ function show(sentence, { scroll = true } = {}) {
     buildEditor();
     draw();
     list.scrollTop = current.row.offsetTop - list.clientHeight / 3;
-    editor.scrollTop = 0;
   }
   if (sentence && scroll) {
     document.querySelector("main").scrollTop = 0;
