@@ -29,7 +29,7 @@ __all__ = [
     "teach",
     "words",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported at first use, so that `nncorr --help` loads neither Numba nor TensorFlow.
 _HOMES = {
