@@ -79,7 +79,8 @@ def fit(
     check_options(start.recipe, lexicon=lexicon, raw=raw, idioms=idioms)
     rules = starting_rules(start.previous, no_rules, keep_rules)
     corpus = None if train is None else read_gold(train, "train", corpus_format, encoding)
-    require_backend(start.recipe)
+    if not (start.recipe.adapts and start.init):  # there, a few sentences change only the word lists
+        require_backend(start.recipe)
     if presegmented is not None:
         adapter: Base = Presegmented(as_corpus(presegmented, "presegmented", None, encoding, gold=False))
     else:
