@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 import nncorr
-from nncorr.training.recipes import RECIPES
+from nncorr.training.recipes import RECIPES, CrfRecipe
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,7 +39,7 @@ def fitted(example, tmp_path_factory):
     @functools.cache
     def path(recipe, base):
         chosen = RECIPES[recipe]
-        if recipe != "cc":
+        if not isinstance(chosen, CrfRecipe):
             pytest.importorskip("tensorflow")
             chosen = replace(chosen, epochs=3)
         idioms = ["一丝不苟", "井井有条"] if recipe == "gru" else None

@@ -49,8 +49,8 @@ class Segmenter:
     """Cuts text into words, which are always slices of it. Safe under threads and fork, and can be pickled.
 
     >>> import nncorr
-    >>> nncorr.load().tokenize("今天 下雨")
-    [('今天', 0, 2), (' ', 2, 3), ('下雨', 3, 5)]
+    >>> nncorr.load().tokenize("今天 晴朗")
+    [('今天', 0, 2), (' ', 2, 3), ('晴朗', 3, 5)]
     """
 
     def __init__(self, model: Model, base: Tokenizer | None = None) -> None:

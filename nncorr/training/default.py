@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nncorr.corpus.splits import fold_numbers
 from nncorr.runtime.model import KEEP_BASE, Model
+from nncorr.runtime.open_base import as_corrector
 from nncorr.training.calibration import Trial, answers_of, choose_temperature, choose_trust
 from nncorr.training.corrections import corrected, is_correction
 from nncorr.training.data.examples import Example
@@ -27,6 +28,8 @@ FEWEST_TO_CALIBRATE = 20
 """Fewer sentences were likely picked for their errors, so they change no setting of a continued model."""
 TOLERATED_LOSS = 0.1
 """The F1 that corrections may cost on a dev file."""
+HARMFUL_LOSS = 1.0
+"""Labels that clearly cost this much there are wrong, or follow another standard. Nothing of them is kept."""
 
 
 class _Fold(NamedTuple):
@@ -60,7 +63,8 @@ def train_default(recipe: Recipe, job: Job) -> Outcome:
             is_worse = loss > TOLERATED_LOSS and (has_dev_file or judge.is_gain(outcome.answers, start))
         if not is_worse:
             return outcome
-        logger.debug("That way of learning loses %.2f F1 to the starting model.", loss)
+        if has_dev_file and loss > HARMFUL_LOSS and judge.is_gain(outcome.answers, start):
+            break
     assert job.init is not None
     model = keeping(job.init, "the starting model")
     return Outcome(model if has_dev_file else corrected(job, model, job.train + job.dev), checked, start)
@@ -75,7 +79,9 @@ def _learners(recipe: Recipe, job: Job, judged: bool) -> Iterator[_Learner]:
         adaptation = Adaptation(recipe, job)
         yield _Learner(adaptation.learn, adaptation.extend, trains=True)
     assert job.init is not None
-    lists = WordLists(job, job.init)
+    # Without training, a model that has had no base is at its best if it doesn't see one.
+    blind = job.init.base == "none" and job.base.name != "none"
+    lists = WordLists(job, as_corrector(job.init) if blind else job.init)
     yield _Learner(lambda examples, _: lists.learn(examples), lists.learn)
 
 

@@ -76,7 +76,7 @@ def test_the_report_is_against_the_starting_model_on_sentences_new_to_it(start, 
 
 
 def test_bad_labels_that_a_dev_file_exposes_change_nothing(start, held, caplog):
-    continued = nncorr.fit(scrambled(held[:40]), dev=held[40:], init=start)
+    continued = nncorr.fit(scrambled(held[:70]), dev=held[70:], init=start)
     assert "no clear gain over the starting model" in caplog.text
     assert continued.report.gain == 0
     assert f1(continued, held) == f1(start, held)
@@ -98,5 +98,5 @@ def test_a_model_of_format_1_can_be_continued():
 
 def test_near_copies_do_not_inflate_the_score(example):
     lines = [" ".join(s.words()[:-1]) for s in read_corpus(example / "train.txt").sentences[:4]]
-    copies = [f"{number} {line} {mark}" for number, mark in enumerate("。！？" * 30) for line in lines]
+    copies = [f"第 {number} 条 {line} {mark}" for number, mark in enumerate("。！？" * 30) for line in lines]
     assert nncorr.fit(copies).report.as_dict()["sentences"] == 4
