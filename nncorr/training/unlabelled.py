@@ -4,8 +4,11 @@ Where the model is sure of a word, the counts carry that to the places where it 
 """
 
 import logging
+from collections import Counter
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from nncorr.corpus.word_lists import Entry
 from nncorr.errors import NncorrError
@@ -27,10 +30,10 @@ logger = logging.getLogger(__name__)
 
 LEAST_TO_TRAIN = 20_000
 """In characters. Less text says too little about its words to train on."""
-EPOCHS, BATCH, RATE_SCALE = 2, 128, 0.6
-WHOLE_VOCABULARY = 0.6
-"""A glossary with this share of the text's common words is a whole vocabulary, and not only terms."""
-LEAST_DOUBT = 0.02
+EPOCHS, BATCH = 2, 128
+COVERED, FEWEST_COVERED = 0.9, 100
+"""A glossary with this share of the text's most frequent words is a whole vocabulary, and not only terms."""
+DOUBT_IF_FREQUENT, DOUBT_IF_RARE = 0.02, 0.3
 """A common word that such a glossary lacks is cut, if a boundary inside it has this probability."""
 
 
@@ -60,9 +63,11 @@ def learn_unlabelled(recipe: Recipe | CrfRecipe, job: Job) -> Outcome:
         "temperature": job.init.temperature,
         "corrections": job.init.corrections,
     }
-    model = replace(WordLists(replace(job, raw=[]), job.init).start, **kept)
+    lists = WordLists(replace(job, raw=[]), job.init)
+    model = replace(lists.start, **kept)
     if sum(map(len, job.raw)) >= LEAST_TO_TRAIN:
-        model = replace(_self_trained(recipe, job, _own_answers(model, job)), **kept)
+        counted = replace(lists.learn(_own_answers(model, job)), **kept)
+        model = replace(_self_trained(recipe, job, _own_answers(counted, job)), **kept)
     else:
         logger.warning(
             "With under %s characters of raw text, only the lexicon is learnt.", f"{LEAST_TO_TRAIN:,}"
@@ -97,19 +102,27 @@ def _without_phrases(
     glossary = set(as_read("\n".join(terms), network.variants).split())
     common = set(network.lists[GENERAL].words())
     found = segmenter.probabilities(texts, bases)
-    listed, cuts = [], []
+    counts: Counter[str] = Counter()
+    unlisted = []
     for answer, boundaries, _ in found:
         read = as_read(answer.text, network.variants)
         for start, end in answer.spans():
-            if read[start:end] in common:
-                listed.append(read[start:end] in glossary)
-                if not listed[-1]:
-                    cuts.append((answer.gaps[start + 1 : end], boundaries[start + 1 : end]))
-    if sum(listed) >= WHOLE_VOCABULARY * len(listed):
-        for gaps, boundaries in cuts:
-            if boundaries.max() >= LEAST_DOUBT:
-                gaps[boundaries.argmax()] = SPLIT
+            if (word := read[start:end]) in common:
+                counts[word] += 1
+                if word not in glossary and boundaries[start + 1 : end].max() >= DOUBT_IF_FREQUENT:
+                    unlisted.append((word, answer.gaps[start + 1 : end], boundaries[start + 1 : end]))
+    frequent = _covered([word for word, _ in counts.most_common()], glossary)
+    for word, gaps, boundaries in unlisted if frequent else ():
+        if word in frequent or boundaries.max() >= DOUBT_IF_RARE:
+            gaps[boundaries.argmax()] = SPLIT
     return [answer for answer, _, _ in found]
+
+
+def _covered(ranked: list[str], glossary: set[str]) -> set[str]:
+    """The most frequent words, as far down as the glossary has nearly all. It would have the rest too."""
+    shares = np.cumsum([word in glossary for word in ranked]) / np.arange(1, len(ranked) + 1)
+    depth = np.flatnonzero(shares >= COVERED).max(initial=0)
+    return set(ranked[:depth]) if depth >= FEWEST_COVERED else set()
 
 
 def _self_trained(recipe: Recipe, job: Job, answers: list[Example]) -> Model:
@@ -117,7 +130,7 @@ def _self_trained(recipe: Recipe, job: Job, answers: list[Example]) -> Model:
     from nncorr.training.neural.finetune import Adaptation
 
     assert job.init is not None
-    brief = replace(recipe, epochs=EPOCHS, batch=BATCH, learning_rate=RATE_SCALE * recipe.learning_rate)
+    brief = replace(recipe, epochs=EPOCHS, batch=BATCH)
     model = Adaptation(brief, replace(job, train=answers, raw=[])).learn(answers, "Learning the raw text")
     assert isinstance(model.scorer, Network)
     listed, counts = labelled_list(counts_of(job.init), model.scorer.lists[LABELLED].as_dict())
