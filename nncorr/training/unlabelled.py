@@ -33,8 +33,8 @@ LEAST_TO_TRAIN = 20_000
 EPOCHS, BATCH = 2, 128
 COVERED, FEWEST_COVERED = 0.9, 100
 """A glossary with this share of the text's most frequent words is a whole vocabulary, and not only terms."""
-DOUBT_IF_FREQUENT, DOUBT_IF_RARE = 0.02, 0.3
-"""A common word that such a glossary lacks is cut, if a boundary inside it has this probability."""
+LEAST_DOUBT = 0.1
+"""A frequent word that such a glossary lacks is cut, if a boundary inside it has this probability."""
 
 
 def check_unlabelled(raw: object, **given: object) -> None:
@@ -80,10 +80,10 @@ def learn_unlabelled(recipe: Recipe | CrfRecipe, job: Job) -> Outcome:
 
 
 def _own_answers(model: Model, job: Job) -> list[Example]:
-    """The raw text as the model cuts it, with the glossary's words as plain dictionary entries."""
+    """The raw text as the model cuts it, with the glossary's words as hints."""
     assert isinstance(model.scorer, Network)
     terms = listable(job.lexicon)
-    entries = Entries.of([*(Entry((term,), None, 0) for term in terms), *model.corrections])
+    entries = Entries.of([*(Entry((term,), 1, 0) for term in terms), *model.corrections])
     bases = base_segmentations(job.base, job.raw)
     segmenter = Segmenter(replace(model, corrections=entries, dictionary=NO_ENTRIES))
     if not terms:
@@ -109,11 +109,11 @@ def _without_phrases(
         for start, end in answer.spans():
             if (word := read[start:end]) in common:
                 counts[word] += 1
-                if word not in glossary and boundaries[start + 1 : end].max() >= DOUBT_IF_FREQUENT:
+                if word not in glossary and boundaries[start + 1 : end].max() >= LEAST_DOUBT:
                     unlisted.append((word, answer.gaps[start + 1 : end], boundaries[start + 1 : end]))
     frequent = _covered([word for word, _ in counts.most_common()], glossary)
-    for word, gaps, boundaries in unlisted if frequent else ():
-        if word in frequent or boundaries.max() >= DOUBT_IF_RARE:
+    for word, gaps, boundaries in unlisted:
+        if word in frequent:
             gaps[boundaries.argmax()] = SPLIT
     return [answer for answer, _, _ in found]
 
