@@ -24,7 +24,7 @@ FEWEST_TO_TRAIN, LEAST_NEW_SHARE = 5, 0.1
 """With fewer sentences, or beside far more earlier ones, only the word lists change and not the weights."""
 FEW_LABELS, LEAST_TRUST = 100, 1.0
 """With fewer sentences, a network that is barely sure is wrong about as often as an unknown base is."""
-FEWEST_TO_CALIBRATE = 20
+FEWEST_TO_CALIBRATE = 100
 """Fewer sentences were likely picked for their errors, so they change no setting of a continued model."""
 TOLERATED_LOSS = 0.1
 """The F1 that corrections may cost on a dev file."""

@@ -100,3 +100,10 @@ def test_near_copies_do_not_inflate_the_score(example):
     lines = [" ".join(s.words()[:-1]) for s in read_corpus(example / "train.txt").sentences[:4]]
     copies = [f"第 {number} 条 {line} {mark}" for number, mark in enumerate("。！？" * 30) for line in lines]
     assert nncorr.fit(copies).report.as_dict()["sentences"] == 4
+
+
+def test_sentences_picked_for_the_models_errors_do_not_raise_the_trust_in_the_base(start, held):
+    texts = [sentence.text for sentence in held]
+    as_the_base = [words for text in texts if (words := start.base.cut(text)) != start.cut(text)][:30]
+    assert len(as_the_base) == 30
+    assert nncorr.fit(as_the_base, init=start).model.trust == start.model.trust
