@@ -17,9 +17,8 @@ from nncorr.labelling.page import TEMPLATE, Item, page_item
 from nncorr.runtime.model import Floats, Network
 from nncorr.text.characters import code_points, is_space
 from nncorr.text.segmentation import SPLIT, UNKNOWN, Segmentation
-from nncorr.training.fit import MAX_SEED
 from nncorr.training.lexicon.attributes import GENERAL
-from nncorr.training.options import general_model
+from nncorr.training.options import check_seed, general_model
 from nncorr.training.recipes import DEFAULT
 
 _CONTEXT = 8
@@ -92,8 +91,7 @@ def audit(
     corpus_format: str | None = None,
 ) -> Audit:
     """Look for wrong labels in a file, a list of files, or sentences. See docs/audit.md."""
-    if not 0 <= seed < MAX_SEED:
-        raise NncorrError(f"The seed must be from 0 to {MAX_SEED - 1}, not {seed}.")
+    check_seed(seed)
     corpus = read_gold(train, "train", corpus_format, encoding)
     probabilities = held_out_probabilities(corpus, seed)
     network = general_model(DEFAULT).scorer

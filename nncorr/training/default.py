@@ -1,6 +1,5 @@
 """The default recipe: learn as much from the labels as held-out sentences support, and lose nothing."""
 
-import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,8 +15,6 @@ from nncorr.training.guard import Judge, keeping
 from nncorr.training.job import Job, Outcome
 from nncorr.training.lexicon.lists import WordLists
 from nncorr.training.recipes import Recipe
-
-logger = logging.getLogger(__name__)
 
 FOLDS = 5
 FEWEST_TO_TRAIN, LEAST_NEW_SHARE = 5, 0.1
@@ -82,7 +79,7 @@ def _learners(recipe: Recipe, job: Job, judged: bool) -> Iterator[_Learner]:
     # Without training, a model that has had no base is at its best if it doesn't see one.
     blind = job.init.base == "none" and job.base.name != "none"
     lists = WordLists(job, as_corrector(job.init) if blind else job.init)
-    yield _Learner(lambda examples, _: lists.learn(examples), lists.learn)
+    yield _Learner(lists.learn, lists.learn)
 
 
 def _folds(job: Job) -> list[_Fold]:
@@ -110,13 +107,14 @@ def _cross_checked(learner: _Learner, job: Job, folds: list[_Fold]) -> Outcome:
     def finished(model: Model, learnt: list[Example]) -> Model:
         return corrected(job, replace(model, trust=trust, temperature=temperature), learnt)
 
-    answers = answers_of(trials, trust)
     if is_correction(job):
         answers = [
             answer
             for model, fold in zip(models, folds, strict=True)
             for answer in job.answers(finished(model, fold.learnt), fold.held)
         ]
+    else:
+        answers = answers_of(trials, trust)
     if not job.dev:
         model = finished(learner.learn(job.train, "Training"), job.train)
     elif job.learn_dev:

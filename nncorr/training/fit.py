@@ -10,7 +10,6 @@ from nncorr.bases.presegmented import Presegmented
 from nncorr.corpus.overlap import originals
 from nncorr.corpus.reading import Corpus, Source, as_corpus
 from nncorr.corpus.word_lists import read_word_list
-from nncorr.errors import NncorrError
 from nncorr.evaluation.conflicts import conflicting_copies
 from nncorr.evaluation.gold import Sources, read_gold
 from nncorr.evaluation.result import Evaluation
@@ -22,7 +21,7 @@ from nncorr.training.data.examples import Example
 from nncorr.training.data.inputs import BaseChoice, Texts, choose_base, examples_of, lines_of, usable
 from nncorr.training.data.splitting import dev_apart, hold_out, partition
 from nncorr.training.job import Job
-from nncorr.training.options import check_options, starting_point
+from nncorr.training.options import check_options, check_seed, starting_point
 from nncorr.training.recipes import CrfRecipe, Recipe
 from nncorr.training.record import reports, with_record
 from nncorr.training.rule_check import checked_rules, starting_rules
@@ -33,7 +32,6 @@ logger = logging.getLogger(__name__)
 
 MOST_TO_CROSS_VALIDATE = 250
 """Up to this many sentences, a tenth is too few to judge by, so the default recipe cross-validates."""
-MAX_SEED = 2**30
 
 
 class Fitted(Segmenter):
@@ -70,8 +68,7 @@ def fit(
     a path, or strings. `base` may also be a Segmenter, or any function from a text to its words. With no
     `train`, the model adapts to `raw` and `lexicon` alone.
     """
-    if not 0 <= seed < MAX_SEED:
-        raise NncorrError(f"The seed must be from 0 to {MAX_SEED - 1}, not {seed}.")
+    check_seed(seed)
     if train is None:
         check_unlabelled(raw, dev=dev, silver=silver, presegmented=presegmented)
         base = NoBase.name if base is None and init is None else base

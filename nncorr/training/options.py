@@ -17,6 +17,7 @@ from nncorr.training.recipes import DEFAULT, RECIPES, CrfRecipe, Recipe
 logger = logging.getLogger(__name__)
 
 
+MAX_SEED = 2**30
 FAST_START = GENERAL_MODEL.with_name("fast.nncorr")
 """The general model's twin with no recurrence. It is stored without the word lists, which they share."""
 
@@ -96,6 +97,12 @@ def _continues(recipe: Recipe | CrfRecipe, model: Model) -> bool:
             len(model.scorer.lists) == len(ATTRIBUTES),
         )
     )
+
+
+def check_seed(seed: int) -> None:
+    """Refuse a seed that is out of range."""
+    if not 0 <= seed < MAX_SEED:
+        raise NncorrError(f"The seed must be from 0 to {MAX_SEED - 1}, not {seed}.")
 
 
 def check_options(recipe: Recipe | CrfRecipe, **given: object) -> None:
